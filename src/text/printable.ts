@@ -1,0 +1,25 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file removes
+
+// Whole sequences go, or `ESC[31m` would leave `[31m` behind. A string sequence stops at the next
+// introducer, which keeps the match linear.
+const ESCAPE =
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90-\x9f\n]*(?:\x07|\x1b\\|\x9c)|\x1b[ -/]*[0-~]/g;
+const CONTROL_OR_BIDI = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+
+/** The text without terminal escapes, control characters and bidi overrides. Newlines and tabs stay. */
+export function printable(text: string): string {
+  return text.replace(ESCAPE, "").replace(CONTROL_OR_BIDI, "");
+}
+
+/** Printable text on one line, with each run of white space as one space. */
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, " ").trim();
+}
+
+/** JSON that is safe in a terminal: `JSON.stringify` leaves C1 controls and bidi overrides raw. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    CONTROL_OR_BIDI,
+    (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
