@@ -1,0 +1,94 @@
+import { detectHost, drive, type HostStatus, type Launch, launch, listHosts, type TurnOptions } from "../../handoff";
+import { failureRecord } from "../../handoff/drive/failure";
+import { oneLine, printable } from "../../text/printable";
+import type { Arguments } from "../arguments";
+import { print } from "../output";
+import type { Command } from "../program";
+import { RENDER_FLAGS, readArgument, renderOptions, SKILL_FLAGS, skillOptions, TIMEOUT_FLAG } from "./flags";
+import { stopSignal, withProgress } from "./interrupt";
+import { fail, printTable, report } from "./report";
+
+const TURN_FLAGS: Command["flags"] = {
+  host: { value: "HOST", help: "the host, as `hosts` lists it (required)" },
+  ...TIMEOUT_FLAG,
+  cwd: { value: "DIR", help: "where the host runs (default: here)" },
+  resume: { value: "ID", help: "go on with the host's session of that id" },
+  "allow-tools": { help: "leave the host's own settings for tools and hooks in force" },
+};
+
+export const HOST_COMMANDS: readonly Command[] = [
+  {
+    name: "hosts",
+    summary: "Show which hosts can be driven from here",
+    operands: ["[ID]"],
+    examples: ["sitrep-handoff hosts", "sitrep-handoff hosts codex --json"],
+    async run(args) {
+      const [id] = args.operands;
+      if (id === undefined) return report(args, await listHosts(), printHosts);
+      const status = await detectHost(id);
+      if (status.isOk() && !status.value.known) {
+        const message = `unknown host "${id}"; \`sitrep-handoff hosts\` lists the known ones`;
+        return fail(args, { reason: "unknown-host", message }, status.value);
+      }
+      return report(args, status, (host) => printHosts([host]));
+    },
+  },
+  {
+    name: "drive",
+    summary: "Run one turn of a host, and print its answer",
+    flags: { "prompt-file": { value: "FILE", help: "the prompt; - is stdin (required)" }, ...TURN_FLAGS },
+    examples: ["echo 'Name three risks of a global cache.' | sitrep-handoff drive --host codex --prompt-file -"],
+    async run(args) {
+      const options = turnOptions(args);
+      const prompt = await readArgument(args.required("prompt-file"));
+      if (prompt.isErr()) return fail(args, prompt.error);
+      const turn = await withProgress(options.host, drive({ ...options, prompt: prompt.value, signal: stopSignal() }));
+      if (turn.isErr()) return fail(args, turn.error, failureRecord(turn.error));
+      return report(args, turn, ({ text }) => print(printable(text)));
+    },
+  },
+  {
+    name: "launch",
+    summary: "Render a prompt, attach its skill, and drive the host or write to the inbox",
+    flags: { ...RENDER_FLAGS, ...SKILL_FLAGS, ...TURN_FLAGS },
+    examples: [
+      "sitrep-handoff launch --host claude-code --role reviewer --prompt review-diff --inputs-json inputs.json",
+    ],
+    async run(args) {
+      const options = { ...turnOptions(args), ...skillOptions(args) };
+      const prompt = await renderOptions(args);
+      if (prompt.isErr()) return fail(args, prompt.error);
+      const outcome = await withProgress(options.host, launch({ ...options, ...prompt.value, signal: stopSignal() }));
+      if (outcome.isOk()) return report(args, outcome, printLaunch);
+      if (!args.has("json")) printLaunch(outcome.error.launch);
+      return fail(args, outcome.error, outcome.error.launch);
+    },
+  },
+];
+
+function turnOptions(args: Arguments): TurnOptions & { readonly host: string } {
+  return {
+    host: args.required("host"),
+    timeoutSeconds: args.seconds("timeout"),
+    cwd: args.text("cwd"),
+    resume: args.text("resume"),
+    allowTools: args.has("allow-tools"),
+  };
+}
+
+function printHosts(hosts: readonly HostStatus[]): void {
+  const command = ({ cli, cli_present }: HostStatus): string =>
+    cli ? `${cli}${cli_present ? "" : " (not on PATH)"}` : "none";
+  printTable(
+    ["HOST", "TIER", "MODE", "COMMAND"],
+    hosts.map((host) => [host.host, String(host.effective_tier), host.mode, command(host)]),
+  );
+}
+
+function printLaunch({ turn, handoff, host, known, mode }: Launch): void {
+  if (turn) print(printable(turn.text));
+  if (!handoff) return;
+  const why = !known ? "is not a known host" : mode === "drive" ? "gave no answer" : "cannot be driven from here";
+  print(oneLine(`${host} ${why}. Paste the prompt from:`));
+  print(printable(handoff));
+}

@@ -1,0 +1,43 @@
+import { err, ok, type Result } from "neverthrow";
+import type { Failure } from "../../failure";
+import { oneLine } from "../../text/printable";
+import type { Driver } from "../host/driver";
+import type { Answer } from "../host/envelope";
+import type { DriveReason } from "./failure";
+import type { RunOutput } from "./runner";
+
+const MAX_QUOTE = 1000;
+const STACK_FRAME = /^[ \t]+at .*/gm;
+
+/** An answer only if the exit code, the envelope and the text all say so. */
+export function judge(driver: Driver, output: RunOutput, resumed: boolean): Result<Answer, Failure<DriveReason>> {
+  const { exit, stdout, stderr } = output;
+  const reading = driver.read(stdout);
+  if (exit === 0 && reading.isOk()) {
+    if (reading.value.text.trim()) return ok(reading.value);
+    return err({ reason: "empty-answer", message: `${driver.cli} finished without an answer` });
+  }
+  const fault = reading.isErr() ? reading.error : undefined;
+  const reported = fault?.reason === "host-error" ? fault.message : undefined;
+  const words = quote(reported ?? (stderr.trim() || (fault ? stdout : "")));
+  const failure = (reason: DriveReason, what: string): Result<never, Failure<DriveReason>> =>
+    err({ reason, message: `${driver.cli} ${what}${words && `: ${words}`}` });
+
+  if (resumed && driver.sessionGone.test(`${words}\n${quote(stderr)}`)) {
+    return failure("session-expired", "does not know that session");
+  }
+  if (exit !== 0)
+    return failure("nonzero-exit", typeof exit === "string" ? `was ended by ${exit}` : `exited with ${exit}`);
+  if (reported !== undefined) return failure("host-error", "reported an error");
+  return failure("bad-envelope", `gave output that is not a finished turn (${quote(fault?.message ?? "")})`);
+}
+
+/** A host's words on one line. Of a long text both ends stay, since the cause may be at either. */
+export function quote(text: string): string {
+  const line = oneLine(ends(text, 100 * MAX_QUOTE).replace(STACK_FRAME, ""));
+  return ends(line, MAX_QUOTE);
+}
+
+function ends(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length / 2)} … ${text.slice(-length / 2)}` : text;
+}

@@ -1,0 +1,72 @@
+import { err, type Result } from "neverthrow";
+import * as z from "zod/mini";
+import type { Failure } from "../../failure";
+import { check, parseJson } from "../input/shape";
+
+/**
+ * A tool call that the model made or asked for. It is only recorded.
+ * @public
+ */
+export interface ToolCall {
+  readonly name: string;
+  /** In the host's own form. */
+  readonly input: unknown;
+}
+
+/**
+ * What a host said of a finished turn. What it does not report is `null`.
+ * @public
+ */
+export interface Answer {
+  /** The model's last message. */
+  readonly text: string;
+  readonly model: string | null;
+  readonly usage: { readonly input_tokens: number; readonly output_tokens: number } | null;
+  /** Pass it as `resume` to go on. */
+  readonly session_id: string | null;
+  readonly cost_usd: number | null;
+  readonly num_turns: number | null;
+  readonly tool_calls: readonly ToolCall[];
+}
+
+export type Reading = Result<Answer, Failure<"host-error" | "bad-envelope">>;
+
+export const Usage = z.object({ input_tokens: z.number(), output_tokens: z.number() });
+
+type Schemas = Readonly<Record<string, z.ZodMiniType<object>>>;
+/** One checked event of a host whose schemas, by event type, are `S`. */
+export type EventOf<S extends Schemas> = { [Type in keyof S]: { type: Type } & z.infer<S[Type]> }[keyof S];
+
+// Wrappers and plugins print lines of their own, so only what opens like a JSON event counts as one.
+const EVENT_LINE = /^\[?\{ *"[^\n]*/gm;
+const Typed = z.object({ type: z.string() });
+
+/** The events of the given types in a stream of JSON lines. One that is cut or misshapen fails the whole stream. */
+export function readEvents<S extends Schemas>(
+  stdout: string,
+  schemas: S,
+  answer: (events: EventOf<S>[]) => Reading,
+): Reading {
+  const events: EventOf<S>[] = [];
+  for (const [line] of stdout.matchAll(EVENT_LINE)) {
+    const parsed = parseJson(z.unknown(), line);
+    if (parsed.isErr()) return badEnvelope(`an event is ${parsed.error.message}`);
+    for (const value of [parsed.value].flat()) {
+      const type = Typed.safeParse(value).data?.type ?? "";
+      const schema = Object.hasOwn(schemas, type) ? schemas[type] : undefined;
+      if (!schema) continue;
+      const event = check(schema, value);
+      if (event.isErr()) return badEnvelope(`in the ${type} event, ${event.error.message}`);
+      events.push({ ...event.value, type } as EventOf<S>);
+    }
+  }
+  return answer(events);
+}
+
+export function badEnvelope(message: string): Reading {
+  return err({ reason: "bad-envelope", message });
+}
+
+export function hostError(message: string): Reading {
+  return err({ reason: "host-error", message });
+}

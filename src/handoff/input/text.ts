@@ -1,0 +1,92 @@
+import { constants } from "node:fs";
+import { open, realpath } from "node:fs/promises";
+import { err, ok, type Result, ResultAsync } from "neverthrow";
+import { codeOf, type Failure, messageOf } from "../../failure";
+
+export const MIB = 1024 * 1024;
+/** The most that a prompt, a template or a set of inputs may hold. */
+export const MAX_TEXT_BYTES = 16 * MIB;
+
+/**
+ * Why a file gave no text.
+ * @public
+ */
+export type ReadReason = "not-found" | "unreadable" | "too-large" | "not-text";
+type ReadFailure = Failure<ReadReason>;
+
+/** Text from UTF-8, or from UTF-16 with its mark, as Windows PowerShell writes it. A `cut` text may end mid-character. */
+export function decodeText(bytes: Uint8Array, name: string, cut = false): Result<string, ReadFailure> {
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: cut });
+    // UTF-16 without a mark is valid UTF-8, with a NUL beside each letter.
+    if (!text.slice(0, 2).includes("\0")) return ok(text);
+  } catch {}
+  return err({ reason: "not-text", message: `${name} is not UTF-8 text; save it with the UTF-8 encoding` });
+}
+
+export function tooLarge(name: string, limit = MAX_TEXT_BYTES): Failure<"too-large"> {
+  return { reason: "too-large", message: `${name} is larger than ${limit / MIB} MiB` };
+}
+
+/** The text of a pipe or a file stream, which is abandoned as soon as it passes the limit. */
+export function readStream(stream: AsyncIterable<Uint8Array>, name: string): ResultAsync<string, ReadFailure> {
+  return attemptRead(name, async () => {
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of stream) {
+      size += chunk.length;
+      if (size > MAX_TEXT_BYTES) return err(tooLarge(name));
+      chunks.push(chunk);
+    }
+    return decodeText(Buffer.concat(chunks), name);
+  });
+}
+
+interface FileRules {
+  readonly limit?: number;
+  /** Gives the first `limit` bytes of a longer file, instead of refusing it. */
+  readonly cut?: boolean;
+  /** Says what is wrong with the place that the path's links lead to, if anything. */
+  readonly objection?: (realPath: string) => string | false;
+}
+
+export interface TextFile {
+  readonly text: string;
+  readonly realPath: string;
+}
+
+/** The text of a regular file. A pipe or a device is refused without waiting on it. */
+export function readTextFile(path: string, rules: FileRules = {}): ResultAsync<TextFile, ReadFailure> {
+  const { limit = MAX_TEXT_BYTES, cut = false, objection } = rules;
+  return attemptRead(path, async () => {
+    const realPath = await realpath(path);
+    const objected = objection?.(realPath);
+    if (objected) return err({ reason: "unreadable", message: `${path} ${objected}` });
+    const file = await open(realPath, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const stats = await file.stat();
+      if (!stats.isFile()) return err({ reason: "unreadable", message: `${path} is not a regular file` });
+      const long = stats.size > limit;
+      if (long && !cut) return err(tooLarge(path, limit));
+      const bytes = long ? (await file.read(Buffer.alloc(limit), 0, limit, 0)).buffer : await file.readFile();
+      return decodeText(bytes, path, long).map((text) => ({ text, realPath }));
+    } finally {
+      await file.close();
+    }
+  });
+}
+
+/** Runs a read, and names the system error that ends it. */
+export function attemptRead<Value>(
+  name: string,
+  read: () => Promise<Result<Value, ReadFailure>>,
+): ResultAsync<Value, ReadFailure> {
+  return ResultAsync.fromPromise(
+    read(),
+    (thrown): ReadFailure =>
+      codeOf(thrown) === "ENOENT"
+        ? { reason: "not-found", message: `${name} does not exist` }
+        : { reason: "unreadable", message: `cannot read ${name}: ${messageOf(thrown).split(", ")[0]}` },
+  ).andThen((result) => result);
+}

@@ -1,0 +1,117 @@
+import { resolve } from "node:path";
+import { err, ok, type Result, ResultAsync } from "neverthrow";
+import type { Failure } from "../failure";
+import { drive, type Turn, type TurnOptions } from "./drive/drive";
+import { type DriveReason, type ErrorKind, failureRecord } from "./drive/failure";
+import { detectHost, type HostStatus } from "./host/detect";
+import type { TemplateFailure } from "./prompt/render";
+import { type PromptFailure, type RenderOptions, renderPrompt } from "./prompt/roles";
+import type { SkillOptions } from "./skill/roots";
+import { attachSkill } from "./skill/section";
+import type { WriteFailure } from "./state/files";
+import { storeInbox } from "./state/inbox";
+import { type Append, openLog } from "./state/log";
+import { newId } from "./state/shelf";
+
+/**
+ * A role prompt, its inputs, and the host that is to get it.
+ * @public
+ */
+export interface LaunchOptions extends RenderOptions, SkillOptions, TurnOptions {
+  readonly host: string;
+}
+
+/**
+ * Why a launch fell short: in the render, in the drive, or in a write.
+ * @public
+ */
+export type LaunchReason = (PromptFailure | TemplateFailure | WriteFailure)["reason"] | DriveReason;
+
+/**
+ * What a launch did.
+ * @public
+ */
+export interface Launch extends Pick<HostStatus, "host" | "known" | "effective_tier" | "cli_present" | "mode"> {
+  /** Names its log, and its inbox item if it has one; `null` if it stopped before either. */
+  readonly id: string | null;
+  readonly driven: boolean;
+  readonly turn?: Turn;
+  /** The path of the inbox file. */
+  readonly handoff?: string;
+  readonly error_kind?: ErrorKind;
+  readonly reason?: LaunchReason;
+  readonly error?: string;
+}
+
+/**
+ * A launch that fell short. `launch` tells what was done all the same: an inbox file, or an answer that went unlogged.
+ * @public
+ */
+export interface LaunchFailure extends Failure<LaunchReason> {
+  readonly launch: Launch;
+}
+
+type Outcome = Result<Launch, LaunchFailure>;
+
+/**
+ * Renders a prompt, attaches its skill and logs it; then drives the host, or leaves the prompt in the inbox if the
+ * host cannot be driven or its turn fails.
+ * @public
+ */
+export function launch(options: LaunchOptions): ResultAsync<Launch, LaunchFailure> {
+  return detectHost(options.host, options).andThen(
+    ({ host, known, effective_tier, cli_present, mode }) =>
+      new ResultAsync(begin({ id: null, host, known, effective_tier, cli_present, mode, driven: false }, options)),
+  );
+}
+
+async function begin(record: Launch, options: LaunchOptions): Promise<Outcome> {
+  const render = await renderPrompt(options).andThrough(({ rendered }) =>
+    rendered.trim() ? ok() : err({ reason: "empty-prompt", message: "the rendered prompt is empty" } as const),
+  );
+  if (render.isErr()) return conclude({ ...record, error_kind: "render-error" }, [render.error]);
+
+  const id = newId();
+  const text = await attachSkill(render.value.rendered, render.value.skill_hint, options);
+  const { role, prompt, inputs = {}, host, resume = null, allowTools = false } = options;
+  const settings = { host, effective_tier: record.effective_tier, cwd: resolve(options.cwd ?? "."), resume };
+  const input = { role, prompt, inputs, ...settings, allow_tools: allowTools, rendered_prompt: text };
+  const log = await openLog(id, options).andThrough((append) => append("launcher.input", input));
+  return log.isErr() ? conclude(record, [log.error]) : deliver(id, record, text, log.value, options);
+}
+
+async function deliver(
+  id: string,
+  start: Launch,
+  text: string,
+  append: Append,
+  options: LaunchOptions,
+): Promise<Outcome> {
+  const faults: Failure<LaunchReason>[] = [];
+  // A write that fails is reported, but stops none of the steps that could still save the task.
+  const note = (fault: Failure<LaunchReason>): void => void faults.push(fault);
+  let record: Launch = { ...start, id };
+  if (record.mode === "drive") {
+    const turn = await drive({ ...options, prompt: text });
+    if (turn.isOk()) {
+      await append("host.turn", { ...turn.value }).orTee(note);
+      return conclude({ ...record, driven: true, turn: turn.value }, faults);
+    }
+    note(turn.error);
+    record = { ...record, error_kind: turn.error.error_kind };
+    await append("host.error", failureRecord(turn.error)).orTee(note);
+  }
+  const labels = { role: options.role, task: options.prompt, session: options.resume ?? null };
+  const item = await storeInbox(id, labels, text, options).orTee(note);
+  if (item.isErr()) return conclude(record, faults);
+  await append("inbox.handoff", { path: item.value.path }).orTee(note);
+  return conclude({ ...record, handoff: item.value.path }, faults);
+}
+
+/** The last fault gives the reason, so that a failed write is never hidden behind a failed drive. */
+function conclude(record: Launch, faults: readonly Failure<LaunchReason>[]): Outcome {
+  const reason = faults.at(-1)?.reason;
+  if (!reason) return ok(record);
+  const message = [...new Set(faults.map((fault) => fault.message))].join("; ");
+  return err({ reason, message, launch: { ...record, reason, error: message } });
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { errAsync, type ResultAsync } from "neverthrow";
+import * as z from "zod/mini";
+import type { Failure } from "../../failure";
+import { packageRoot } from "../../package-root";
+import { check } from "../input/shape";
+import { type ReadReason, readTextFile } from "../input/text";
+import type { Inputs } from "./inputs";
+import { fill, type Rendered, type TemplateFailure } from "./render";
+import { type FrontmatterFailure, type PromptInfo, parseTemplate, type Template } from "./template";
+
+/**
+ * Names the file `ROOT/ROLE/prompts/PROMPT.md`.
+ * @public
+ */
+export interface PromptOptions {
+  readonly role: string;
+  readonly prompt: string;
+  /** Default: `agents/roles` in the working folder or, where there is none, the package's samples. */
+  readonly root?: string;
+}
+
+/**
+ * A role prompt, and the values to fill it with.
+ * @public
+ */
+export interface RenderOptions extends PromptOptions {
+  readonly inputs?: Inputs;
+}
+
+/**
+ * Why a role prompt could not be read.
+ * @public
+ */
+export type PromptFailure = Failure<"invalid-id" | ReadReason> | FrontmatterFailure;
+
+const Id = z
+  .string()
+  .check(z.regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,127}$/u, "not a valid id (letters, digits, . _ -)"));
+const Location = z.object({ role: Id, prompt: Id, root: z.optional(z.string()) });
+const ROLES = join("agents", "roles");
+
+/**
+ * Reads a role prompt and fills it, as {@link renderTemplate} does.
+ * @public
+ */
+export function renderPrompt(options: RenderOptions): ResultAsync<Rendered, PromptFailure | TemplateFailure> {
+  return loadTemplate(options).andThen((template) => fill(template, options.inputs ?? {}));
+}
+
+/**
+ * Reads what a role prompt declares, without filling it.
+ * @public
+ */
+export function inspectPrompt(options: PromptOptions): ResultAsync<PromptInfo, PromptFailure> {
+  return loadTemplate(options).map(({ info }) => info);
+}
+
+export function rolesRoot(root: string | undefined): string {
+  return root ?? (existsSync(ROLES) ? ROLES : join(packageRoot(), ROLES));
+}
+
+function loadTemplate(options: PromptOptions): ResultAsync<Template, PromptFailure> {
+  const location = check(Location, options);
+  if (location.isErr()) return errAsync({ reason: "invalid-id", message: location.error.message });
+  const { role, prompt, root } = location.value;
+  const path = join(rolesRoot(root), role, "prompts", `${prompt}.md`);
+  return readTextFile(path, { objection: (real) => !real.endsWith(".md") && "links to a file that is not Markdown" })
+    .mapErr((failure) =>
+      failure.reason === "not-found"
+        ? { ...failure, message: `prompt not found: ${role}/${prompt} (no file ${path})` }
+        : failure,
+    )
+    .andThen(({ text }) => parseTemplate(text, path, prompt));
+}

@@ -1,0 +1,158 @@
+import { randomBytes } from "node:crypto";
+import { lstat, unlink } from "node:fs/promises";
+import { join } from "node:path";
+import { err, errAsync, ok, type Result, ResultAsync, safeTry } from "neverthrow";
+import { codeOf, type Failure } from "../../failure";
+import { listFolder } from "../input/folder";
+import { MIB, type ReadReason, readTextFile } from "../input/text";
+import type { Surroundings } from "../surroundings";
+import { stateFolder, type WriteFailure, writeFailure } from "./files";
+
+/** A folder of the state that holds one file for each id: the inbox or the log. */
+export interface Shelf {
+  readonly folder: "inbox" | "log";
+  readonly extension: string;
+  /** What one file is called in messages. */
+  readonly noun: string;
+}
+
+/**
+ * Why a stored file could not be opened.
+ * @public
+ */
+export type StoredReason = "invalid-id" | ReadReason | "damaged" | "newer-format";
+
+/**
+ * What a folder holds, newest first. A file that cannot be opened costs only its own row.
+ * @public
+ */
+export interface Listing<Item> {
+  readonly items: readonly Item[];
+  readonly diagnostics: readonly (Failure<string> & { readonly id: string })[];
+}
+
+/**
+ * How much of a folder to list.
+ * @public
+ */
+export interface ListOptions extends Surroundings {
+  /** Default: everything. */
+  readonly limit?: number;
+}
+
+/**
+ * What to delete.
+ * @public
+ */
+export interface PruneOptions extends Surroundings {
+  /** Files last written longer ago than this. There is no default. */
+  readonly olderThanSeconds: number;
+}
+
+/**
+ * How many files were deleted, or why the deleting stopped.
+ * @public
+ */
+export type Pruning = ResultAsync<
+  { readonly pruned: number },
+  Failure<"invalid-options" | "unreadable"> | WriteFailure
+>;
+
+export const FORMAT = 1;
+/** Above the largest file that the limits on prompts and output allow us to write. */
+export const MAX_STORED_BYTES = 500 * MIB;
+const ID = /^\d{8}T\d{9}Z-[0-9a-f]{8}$/;
+
+/** Ids sort by their time, to the millisecond. */
+export function newId(): string {
+  return `${new Date().toISOString().replace(/[-:.]/g, "")}-${randomBytes(4).toString("hex")}`;
+}
+
+export function pathOn(shelf: Shelf, id: string, options: Surroundings): string {
+  return join(stateFolder(shelf.folder, options), `${id}${shelf.extension}`);
+}
+
+export function newerFormat(path: string): Failure<"newer-format"> {
+  return { reason: "newer-format", message: `${path} was written by a later release of agent-sitrep` };
+}
+
+export function readStored(
+  shelf: Shelf,
+  id: string,
+  options: Surroundings,
+): ResultAsync<{ readonly text: string; readonly path: string }, Failure<StoredReason>> {
+  return checkedPath(shelf, id, options).asyncAndThen((path) =>
+    readTextFile(path, { limit: MAX_STORED_BYTES })
+      .map(({ text }) => ({ text, path }))
+      .mapErr((failure) => (failure.reason === "not-found" ? notFound(shelf, id) : failure)),
+  );
+}
+
+export function removeStored(
+  shelf: Shelf,
+  id: string,
+  options: Surroundings,
+): ResultAsync<void, Failure<"invalid-id" | "not-found"> | WriteFailure> {
+  return checkedPath(shelf, id, options).asyncAndThen((path) =>
+    ResultAsync.fromPromise(unlink(path), (thrown) =>
+      codeOf(thrown) === "ENOENT" ? notFound(shelf, id) : writeFailure(`delete ${path}`)(thrown),
+    ),
+  );
+}
+
+export function listStored<Item>(
+  shelf: Shelf,
+  options: ListOptions,
+  summarise: (id: string) => ResultAsync<Item, Failure<string>>,
+): ResultAsync<Listing<Item>, Failure<"unreadable">> {
+  return listFolder(stateFolder(shelf.folder, options)).map(async (entries) => {
+    const ids = entries.flatMap(({ name }) => (name === `${idOf(name)}${shelf.extension}` ? idOf(name) : []));
+    const items: Item[] = [];
+    const diagnostics: Listing<Item>["diagnostics"][number][] = [];
+    for (const id of ids.reverse().slice(0, options.limit)) {
+      const summary = await summarise(id);
+      if (summary.isOk()) items.push(summary.value);
+      else if (summary.error.reason !== "not-found") diagnostics.push({ id, ...summary.error });
+    }
+    return { items, diagnostics };
+  });
+}
+
+/** Also deletes the drafts that a killed writer left, but never a file that is not named after an id. */
+export function pruneStored(shelf: Shelf, options: PruneOptions): Pruning {
+  if (typeof options.olderThanSeconds !== "number" || !(options.olderThanSeconds >= 0)) {
+    return errAsync({ reason: "invalid-options", message: "olderThanSeconds: expected a number, 0 or more" });
+  }
+  const folder = stateFolder(shelf.folder, options);
+  const cutoff = Date.now() - options.olderThanSeconds * 1000;
+  return safeTry(async function* () {
+    let pruned = 0;
+    for (const { name } of yield* listFolder(folder)) {
+      const [path, id] = [join(folder, name), idOf(name)];
+      const finished = name === `${id}${shelf.extension}`;
+      if (!id || !(finished || name.endsWith(".tmp"))) continue;
+      try {
+        if ((await lstat(path)).mtimeMs > cutoff) continue;
+        await unlink(path);
+        if (finished) pruned++;
+      } catch (thrown) {
+        if (codeOf(thrown) !== "ENOENT") return err(writeFailure(`delete ${path}`)(thrown));
+      }
+    }
+    return ok({ pruned });
+  });
+}
+
+function idOf(fileName: string): string {
+  const [stem = ""] = fileName.split(".");
+  return ID.test(stem) ? stem : "";
+}
+
+function checkedPath(shelf: Shelf, id: string, options: Surroundings): Result<string, Failure<"invalid-id">> {
+  if (typeof id === "string" && ID.test(id)) return ok(pathOn(shelf, id, options));
+  return err({ reason: "invalid-id", message: `no such ${shelf.noun}: ${JSON.stringify(id)} is not a valid id` });
+}
+
+function notFound(shelf: Shelf, id: string): Failure<"not-found"> {
+  return { reason: "not-found", message: `no such ${shelf.noun}: ${id}` };
+}

@@ -1,0 +1,49 @@
+import type { Options } from "tsup";
+
+// `shims` gives the ES module a `__dirname`, by which the samples are found.
+const shared: Options = { target: "node20", platform: "node", shims: true };
+
+// Some bundled packages are CommonJS, and ask for Node's own modules with `require`.
+const REQUIRE = 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);';
+
+// A server is a bundle of its own, not a split chunk: a chunk would put the parts of zod that only the MCP SDK
+// uses into the file that every command loads.
+const SERVERS = {
+  "sitrep-handoff-mcp": "src/handoff/mcp/server.ts",
+  "sitrep-handoff-http": "src/handoff/http/serve.ts",
+};
+
+const builds: Options[] = [
+  {
+    ...shared,
+    entry: { handoff: "src/handoff/index.ts" },
+    format: ["esm", "cjs"],
+    dts: true,
+    splitting: false,
+    noExternal: ["zod"],
+    banner: ({ format }) => (format === "esm" ? { js: REQUIRE } : {}),
+  },
+  {
+    ...shared,
+    entry: { "sitrep-handoff": "src/cli/sitrep-handoff.ts", ...SERVERS },
+    format: "cjs",
+    minify: true,
+    noExternal: [/^[^.]/],
+    esbuildOptions(options) {
+      options.alias = { "@modelcontextprotocol/server/_shims": "./src/handoff/mcp/sdk-shims.ts" };
+    },
+    esbuildPlugins: [
+      {
+        name: "servers-apart",
+        setup(build) {
+          for (const [bundle, source] of Object.entries(SERVERS)) {
+            const filter = new RegExp(`${source.slice("src".length, -".ts".length)}$`);
+            build.onResolve({ filter }, () => ({ path: `./${bundle}.js`, external: true }));
+          }
+        },
+      },
+    ],
+  },
+];
+
+export default builds;
