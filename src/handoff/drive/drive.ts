@@ -79,6 +79,9 @@ function ask(options: DriveOptions): ResultAsync<Answer, Fault> {
       return err({ reason: "unsupported-host", message: `${options.host} cannot be driven; choose from ${drivable}` });
     }
     const { prompt, cwd, timeoutSeconds, resume, allowTools } = yield* check(Options, options).mapErr(invalid);
+    if (resume && driver.sessionId?.test(resume) === false) {
+      return err(invalid({ message: `resume: not a session id of ${options.host}` }));
+    }
     if (!prompt.trim()) return err({ reason: "empty-prompt", message: "the prompt is empty" });
     if (Buffer.byteLength(prompt) > MAX_TEXT_BYTES) return err(tooLarge("the prompt"));
     const stdin = driver.stdin(prompt);

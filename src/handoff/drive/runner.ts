@@ -63,10 +63,10 @@ export const runProcess: Runner = async ({ command, args, stdin, cwd, env, signa
   const [stdout, stderr] = capture([child.stdout, child.stderr], flood);
   // A host that fails early never reads its input; its exit code tells the story.
   child.stdin.on("error", () => {}).end(stdin);
-  const exited = await once(child, "exit", { signal: AbortSignal.any([signal, flood.signal]) }).catch(() => null);
+  await Promise.race([once(child, "exit", { signal }), once(flood.signal, "abort")]).catch(() => {});
   // A process that the host left behind may hold the pipes open for ever.
   const drained = (): Promise<unknown> => Promise.race([closed, sleep(DRAIN_MS, null, { ref: false })]);
-  if (exited) await drained();
+  if (child.exitCode !== null) await drained();
   await endGroup(child);
   await drained();
   for (const stream of child.stdio) stream?.destroy();

@@ -31,7 +31,9 @@ export const codex: Driver = {
   // `$name` pulls in the installed skill of that name, and only an invisible character after the sign stops it.
   stdin: (prompt) => prompt.replace(/\$(?=[\d_:-]*[A-Za-z])/g, `$&${WORD_JOINER}`),
   read: (stdout) => readEvents(stdout, EVENTS, answer),
-  sessionGone: /no rollout found for thread|thread\/resume failed|session not found|no (saved )?session/i,
+  // Anything else is taken for a thread's name, and an unknown name silently starts a new thread.
+  sessionId: /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i,
+  sessionGone: /no rollout found for thread|thread\/resume failed|session not found/i,
   restricted: { args: ["--sandbox", "read-only", ...SETTINGS.flatMap((setting) => ["-c", setting])] },
 };
 

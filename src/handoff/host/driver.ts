@@ -12,6 +12,8 @@ export interface Driver {
   /** Where the host would cut its input without a word. */
   readonly maxStdinBytes?: number;
   read(stdout: string): Reading;
+  /** For a host that would not object to an id of another form. */
+  readonly sessionId?: RegExp;
   /** How the host says that it does not know the session to resume. */
   readonly sessionGone: RegExp;
   readonly restricted: Restriction;

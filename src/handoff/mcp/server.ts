@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { name, version } from "../../../package.json";
@@ -9,6 +10,9 @@ const MARKDOWN = "text/markdown";
 
 /** Serves prompts and resources on stdio until stdin closes. It has no tools, writes nothing and starts nothing. */
 export function serveMcp(options: CatalogOptions, skip: Skip): void {
+  for (const folder of [options.root, options.contentRoot, ...(options.skillsRoots ?? [])]) {
+    if (folder !== undefined && !existsSync(folder)) skip({ reason: "not-found", message: `${folder} does not exist` });
+  }
   serveStdio(() => createServer(new Catalog(options, skip)));
 }
 

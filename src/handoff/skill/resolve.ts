@@ -51,6 +51,7 @@ async function findSkill(id: string, options: SkillOptions): Promise<Result<Skil
     });
     if (file.isOk()) {
       const { name, description, body } = parseDescribed(file.value.text);
+      if (!body && !description) return failure("unreadable", "is empty");
       return ok({ id, name: name || id, description, ...capBody(body), folder: dirname(file.value.realPath) });
     }
     if (file.error.reason !== "not-found") return failure(file.error.reason, `unreadable (${file.error.message})`);

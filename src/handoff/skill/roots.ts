@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { packageRoot } from "../../package-root";
 import { envOf, homeOf, projectFolders, type Surroundings } from "../surroundings";
@@ -9,7 +10,7 @@ import { envOf, homeOf, projectFolders, type Surroundings } from "../surrounding
 export interface SkillOptions extends Surroundings {
   /** Folders that hold `ID/SKILL.md`; the first hit wins. Default: the hosts' project, then user folders. */
   readonly skillsRoots?: readonly string[];
-  /** The project: its skills come first by default, and a host runs in it. Default: the working folder. */
+  /** A project whose skills come before the working folder's. A host runs in it. */
   readonly cwd?: string;
 }
 
@@ -19,8 +20,9 @@ const PACKAGED_FOLDERS = [".agent-src.uncondensed", "dist/agent-src"];
 export function skillsRoots(options: SkillOptions): readonly string[] {
   if (options.skillsRoots) return options.skillsRoots;
   const [env, home, cwd] = [envOf(options), homeOf(options), options.cwd ?? "."];
+  const projects = new Set([cwd, "."].flatMap(projectFolders));
   return [
-    ...projectFolders(cwd).flatMap((project) => PROJECT_FOLDERS.map((folder) => join(project, folder))),
+    ...[...projects].flatMap((project) => PROJECT_FOLDERS.map((folder) => join(project, folder))),
     join(home, ".agents"),
     env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
     env.CODEX_HOME || join(home, ".codex"),
@@ -29,5 +31,7 @@ export function skillsRoots(options: SkillOptions): readonly string[] {
     env.COPILOT_HOME || join(home, ".copilot"),
     ...PACKAGED_FOLDERS.map((folder) => resolve(cwd, folder)),
     packageRoot(),
-  ].map((folder) => join(folder, "skills"));
+  ]
+    .map((folder) => join(folder, "skills"))
+    .filter(existsSync);
 }

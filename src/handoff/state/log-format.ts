@@ -38,7 +38,7 @@ export interface Encryption {
 }
 
 const Entry = z.object({ ts: z.string(), kind: z.string(), data: z.record(z.string(), z.unknown()) });
-const Line = z.looseObject({ format: z.number(), sealed: z.optional(Sealed) });
+const Line = z.looseObject({ format: z.number(), sealed: z.optional(z.unknown()) });
 const KEY_FAULTS: Readonly<Record<KeyReason, string>> = {
   "key-required": "is encrypted; set SITREP_LOG_KEY to its key",
   "wrong-key": "was encrypted with another key than the one in SITREP_LOG_KEY",
@@ -61,29 +61,25 @@ export async function parseLog(
   { text, path }: { readonly text: string; readonly path: string },
   keyring?: Keyring,
 ): Promise<Result<Log, Failure<KeyReason | "newer-format" | "damaged">>> {
-  const shut = (reason: KeyReason): Result<never, Failure<KeyReason>> =>
-    err({ reason, message: `log ${id} ${KEY_FAULTS[reason]}` });
+  const records = text.split("\n").map((line) => (line.trim() ? parseJson(Line, line).unwrapOr(null) : undefined));
+  if (records.some((record) => record && record.format > FORMAT)) return err(newerFormat(path));
+  const encrypted = records.some((record) => record?.sealed);
   const entries: LogEntry[] = [];
   const damaged: number[] = [];
-  let encrypted: boolean | undefined;
-  for (const [index, line] of text.split("\n").entries()) {
-    if (!line.trim()) continue;
-    const record = parseJson(Line, line).unwrapOr(undefined);
-    let entry: unknown = record;
-    if (record) {
-      if (record.format > FORMAT) return err(newerFormat(path));
-      encrypted ??= Boolean(record.sealed);
-      if (encrypted !== Boolean(record.sealed)) return shut("tampered");
-    }
-    if (record?.sealed) {
-      const opened = (await keyring?.open(record.sealed, `${id}:${index + 1}`)) ?? err("key-required" as const);
-      if (opened.isErr()) return shut(opened.error);
-      entry = parseJson(z.unknown(), opened.value).unwrapOr(undefined);
-    }
-    const checked = Entry.safeParse(entry);
-    if (checked.success) entries.push(checked.data);
-    else damaged.push(index + 1);
+  for (const [index, record] of records.entries()) {
+    const content = record && encrypted ? await unseal(record.sealed, `${id}:${index + 1}`, keyring) : ok(record);
+    if (content.isErr()) return err({ reason: content.error, message: `log ${id} ${KEY_FAULTS[content.error]}` });
+    const entry = Entry.safeParse(content.value).data;
+    if (entry) entries.push(entry);
+    else if (record !== undefined) damaged.push(index + 1);
   }
   if (!entries.length) return err({ reason: "damaged", message: `${path} holds no log record` });
   return ok({ id, entries, damaged_lines: damaged });
+}
+
+async function unseal(value: unknown, place: string, keyring?: Keyring): Promise<Result<unknown, KeyReason>> {
+  const sealed = Sealed.safeParse(value).data;
+  if (!sealed) return err("tampered");
+  if (!keyring) return err("key-required");
+  return (await keyring.open(sealed, place)).map((json) => parseJson(z.unknown(), json).unwrapOr(null));
 }

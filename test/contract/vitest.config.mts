@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/contract/**/*.test.ts"],
+    setupFiles: ["test/support/isolate.ts"],
+    // Handed over here, since the set-up file clears the environment.
+    provide: { clis: process.env.SITREP_CONTRACT_BIN ?? "" },
+    reporters: "verbose",
+    testTimeout: 180_000,
+  },
+});
