@@ -71,6 +71,20 @@ function expectPlain(result: Result<unknown, { reason: string; message: string }
   else expect(JSON.stringify(result.value)).toBeTypeOf("string");
 }
 
+test.each([" ", "\n", "{", "1", "\u200b"])("a long run of %j overflows no pattern", (unit) => {
+  const run = unit.repeat(12_000_000);
+  for (const text of [`${run}语`, `语{{${run}`, `---\ndescription: 语${run}\n---\n`, `{"语${run}`, `语$${run}`]) {
+    expectPlain(renderTemplate(text));
+    expectPlain(parseInboxFile(text, "f"));
+    expect(capBody(parseDescribed(text).body).body.length).toBeLessThan(70_000);
+    for (const host of HOST_IDS) {
+      const driver = HOSTS.get(host) as Driver;
+      expect(driver.stdin(text).length).toBeGreaterThanOrEqual(text.length);
+      expectPlain(judge(driver, { exit: 1, stdout: text, stderr: text }, true));
+    }
+  }
+});
+
 test("any bytes decode, or are named", { timeout }, () => {
   const marked = fc.tuple(fc.constantFrom([], [255, 254], [254, 255]), fc.uint8Array());
   fc.assert(

@@ -31,5 +31,5 @@ export interface Restriction {
 
 /** Keeps a leading `/word` from being run as a command. Blank space would not: hosts trim it. */
 export function withLeadLine(prompt: string): string {
-  return /^[\s\p{C}]*\//u.test(prompt) ? `Task:\n${prompt}` : prompt;
+  return /[^\s\p{C}]/u.exec(prompt)?.[0] === "/" ? `Task:\n${prompt}` : prompt;
 }

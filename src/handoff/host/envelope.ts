@@ -39,7 +39,6 @@ export type EventOf<S extends Schemas> = { [Type in keyof S]: { type: Type } & z
 
 // Wrappers and plugins print lines of their own, so only what opens like a JSON event counts as one.
 const EVENT_LINE = /^\[?\{ *"[^\n]*/gm;
-const Typed = z.object({ type: z.string() });
 
 /** The events of the given types in a stream of JSON lines. One that is cut or misshapen fails the whole stream. */
 export function readEvents<S extends Schemas>(
@@ -49,10 +48,10 @@ export function readEvents<S extends Schemas>(
 ): Reading {
   const events: EventOf<S>[] = [];
   for (const [line] of stdout.matchAll(EVENT_LINE)) {
-    const parsed = parseJson(z.unknown(), line);
+    const parsed = parseJson(line);
     if (parsed.isErr()) return badEnvelope(`an event is ${parsed.error.message}`);
     for (const value of [parsed.value].flat()) {
-      const type = Typed.safeParse(value).data?.type ?? "";
+      const type = typeOf(value);
       const schema = Object.hasOwn(schemas, type) ? schemas[type] : undefined;
       if (!schema) continue;
       const event = check(schema, value);
@@ -61,6 +60,11 @@ export function readEvents<S extends Schemas>(
     }
   }
   return answer(events);
+}
+
+// Not a schema: most events are passed over, and a failed check costs ten times a parse.
+function typeOf(value: unknown): string {
+  return typeof value === "object" && value && "type" in value && typeof value.type === "string" ? value.type : "";
 }
 
 export function badEnvelope(message: string): Reading {

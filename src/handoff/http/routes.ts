@@ -3,7 +3,7 @@ import { bodyLimit } from "hono/body-limit";
 import * as z from "zod/mini";
 import { messageOf } from "../../failure";
 import { detectHost, listHosts } from "../host/detect";
-import { parseJson } from "../input/shape";
+import { parseJsonAs } from "../input/shape";
 import { decodeText, MIB, tooLarge } from "../input/text";
 import { type LaunchFailure, type LaunchOptions, launch } from "../launch";
 import { InputsSchema } from "../prompt/inputs";
@@ -63,7 +63,7 @@ function withBody<Body>(
   respond: (body: Body) => Promise<Response>,
 ): (context: Context) => Promise<Response> {
   return async ({ req }) => {
-    const body = decodeText(new Uint8Array(await req.arrayBuffer()), "it").andThen((text) => parseJson(schema, text));
+    const body = decodeText(new Uint8Array(await req.arrayBuffer()), "it").andThen((text) => parseJsonAs(schema, text));
     return body.isOk()
       ? respond(body.value)
       : refuse(400, { reason: "bad-body", message: `bad body: ${body.error.message}` });

@@ -19,12 +19,14 @@ export function check<Value>(schema: z.ZodMiniType<Value>, value: unknown): Resu
   return err({ path, message: path.length ? `${path.join(".")}: ${fault}` : fault });
 }
 
-export function parseJson<Value>(schema: z.ZodMiniType<Value>, text: string): Result<Value, Mismatch> {
-  let value: unknown;
+export function parseJson(text: string): Result<unknown, Mismatch> {
   try {
-    value = JSON.parse(text);
+    return ok(JSON.parse(text));
   } catch (thrown) {
     return err({ path: [], message: `not valid JSON (${messageOf(thrown)})` });
   }
-  return check(schema, value);
+}
+
+export function parseJsonAs<Value>(schema: z.ZodMiniType<Value>, text: string): Result<Value, Mismatch> {
+  return parseJson(text).andThen((value) => check(schema, value));
 }

@@ -1,7 +1,7 @@
 import { err, ok, type Result } from "neverthrow";
 import * as z from "zod/mini";
 import { type Failure, messageOf } from "../../failure";
-import { check, type Mismatch, parseJson } from "../input/shape";
+import { check, type Mismatch, parseJsonAs } from "../input/shape";
 
 /**
  * Values by input name. Text goes in as it is, `null` counts as absent, and anything else goes in as JSON.
@@ -16,7 +16,7 @@ export const InputsSchema = z.custom<Inputs>(
 
 /** Inputs from JSON text; a blank text holds none. */
 export function parseInputs(json: string): Result<Inputs, Failure<"bad-inputs">> {
-  return json.trim() ? parseJson(InputsSchema, json).mapErr(badInputs) : ok({});
+  return json.trim() ? parseJsonAs(InputsSchema, json).mapErr(badInputs) : ok({});
 }
 
 export function inputTexts(inputs: Inputs): Result<Map<string, string>, Failure<"bad-inputs">> {

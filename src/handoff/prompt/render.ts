@@ -28,8 +28,14 @@ export interface NamesFailure extends Failure<"missing-input" | "unknown-input" 
  */
 export type TemplateFailure = FrontmatterFailure | NamesFailure | Failure<"bad-inputs" | "too-large">;
 
+// Unbounded, a long run of blanks would overflow the stack of a Unicode pattern.
+const GAP = String.raw`\s{0,999}`;
 // Braces are escaped by doubling: a backslash would be misread in `C:\Users\{{name}}`.
-const PLACEHOLDER = new RegExp(String.raw`\{\{(\{\{\s*${INPUT_NAME}\s*\}\})\}\}|\{\{\s*(${INPUT_NAME})\s*\}\}`, "gu");
+const PLACEHOLDER = new RegExp(
+  String.raw`\{\{(\{\{${GAP}${INPUT_NAME}${GAP}\}\})\}\}|\{\{${GAP}(${INPUT_NAME})${GAP}\}\}`,
+  "gu",
+);
+const MAX_NAMES_IN_MESSAGE = 20;
 
 /**
  * Fills the `{{placeholders}}` of a role prompt's text, frontmatter included, in one literal pass. Pure.
@@ -70,5 +76,6 @@ export function fill({ info, body }: Template, inputs: Inputs): Result<Rendered,
 
 function misfit(reason: NamesFailure["reason"], lead: string, culprits: Iterable<string>): NamesFailure {
   const names = [...culprits].sort();
-  return { reason, message: `${lead}: ${names.join(", ")}`, names };
+  const more = names.length > MAX_NAMES_IN_MESSAGE ? ", …" : "";
+  return { reason, message: `${lead}: ${names.slice(0, MAX_NAMES_IN_MESSAGE).join(", ")}${more}`, names };
 }

@@ -1,4 +1,4 @@
-import { err, ok, type Result } from "neverthrow";
+import { err, type Result } from "neverthrow";
 import * as z from "zod/mini";
 import type { Failure } from "../../failure";
 import { printableJson } from "../../text/printable";
@@ -18,8 +18,9 @@ export interface InboxHeader {
   readonly created_at: string;
 }
 
-const Version = z.object({ format: z.number() });
+const Newer = z.object({ format: z.number().check(z.gt(FORMAT)) });
 const Header = z.object({
+  format: z.literal(FORMAT),
   role: z.string(),
   task: z.string(),
   session: z.nullable(z.string()),
@@ -46,13 +47,10 @@ export function parseInboxFile(
   const parts = splitFrontmatter(text);
   if (parts.isErr()) return err(damaged(parts.error));
   const members = [...parts.value.header.matchAll(/^(\w+): (.*)/gm)].map(([, key, json]) => `"${key}":${json}`);
-  return parseJson(z.unknown(), `{${members.join()}}`)
-    .mapErr(damaged)
-    .andThen((fields) =>
-      check(Version, fields)
-        .mapErr(damaged)
-        .andThen(({ format }) => (format > FORMAT ? err(newerFormat(path)) : ok(fields))),
-    )
-    .andThen((fields) => check(Header, fields).mapErr(damaged))
-    .map((header) => ({ ...header, body: parts.value.body.replace(/^\r?\n/, "") }));
+  const fields = parseJson(`{${members.join()}}`);
+  if (fields.isOk() && Newer.safeParse(fields.value).success) return err(newerFormat(path));
+  return fields
+    .andThen((value) => check(Header, value))
+    .map(({ format: _, ...header }) => ({ ...header, body: parts.value.body.replace(/^\r?\n/, "") }))
+    .mapErr(damaged);
 }

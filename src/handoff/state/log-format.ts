@@ -1,7 +1,7 @@
 import { err, ok, type Result } from "neverthrow";
 import * as z from "zod/mini";
 import type { Failure } from "../../failure";
-import { parseJson } from "../input/shape";
+import { parseJson, parseJsonAs } from "../input/shape";
 import { type Keyring, Sealed } from "./seal";
 import { FORMAT, newerFormat } from "./shelf";
 
@@ -61,7 +61,7 @@ export async function parseLog(
   { text, path }: { readonly text: string; readonly path: string },
   keyring?: Keyring,
 ): Promise<Result<Log, Failure<KeyReason | "newer-format" | "damaged">>> {
-  const records = text.split("\n").map((line) => (line.trim() ? parseJson(Line, line).unwrapOr(null) : undefined));
+  const records = text.split("\n").map((line) => (line.trim() ? parseJsonAs(Line, line).unwrapOr(null) : undefined));
   if (records.some((record) => record && record.format > FORMAT)) return err(newerFormat(path));
   const encrypted = records.some((record) => record?.sealed);
   const entries: LogEntry[] = [];
@@ -81,5 +81,5 @@ async function unseal(value: unknown, place: string, keyring?: Keyring): Promise
   const sealed = Sealed.safeParse(value).data;
   if (!sealed) return err("tampered");
   if (!keyring) return err("key-required");
-  return (await keyring.open(sealed, place)).map((json) => parseJson(z.unknown(), json).unwrapOr(null));
+  return (await keyring.open(sealed, place)).map((json) => parseJson(json).unwrapOr(null));
 }
