@@ -1,0 +1,129 @@
+import { join, sep } from "node:path";
+import { err, ok, type Result, type ResultAsync } from "neverthrow";
+import * as z from "zod/mini";
+import { codeOf, type Failure, messageOf } from "../failure";
+import { type CallFailure, type CallOptions, call } from "../system/call";
+import { MAX_RECORD_BYTES } from "../system/limits";
+import { pathFromEnv, piAgentFolder } from "../system/paths";
+import { type CallScope, readWhole } from "../system/scope";
+import type { FolderEntry, OpenFile, System } from "../system/system";
+import { type Citizen, claimedIds, hasRenewalKeys, parseRecord, recordSchema, renewalFault } from "./record";
+
+/**
+ * An entry of the store that is no citizen, with the first rule that it broke.
+ * @public
+ */
+export interface Defect {
+  readonly file: string;
+  readonly reason: "not-regular" | "unreadable" | "invalid" | "misnamed" | "duplicate";
+  readonly message: string;
+}
+
+/**
+ * Every `*.meta.json` of the store is exactly one of these. Citizens are sorted by garden id, defects by file name.
+ * @public
+ */
+export interface Certification {
+  readonly citizens: readonly Citizen[];
+  readonly defects: readonly Defect[];
+  /** The store's folder. */
+  readonly store: string;
+}
+
+/**
+ * The store at `path` cannot be listed, or (on Windows) its records cannot be opened without following links.
+ * @public
+ */
+export interface StoreFailure extends Failure<"store-unreadable" | "platform-unsupported"> {
+  readonly path: string;
+}
+
+const SUFFIX = ".meta.json";
+// Compiling the schema costs about as much as checking this many records without it.
+const WORTH_COMPILING = 200;
+
+/**
+ * Reads entwurf's record store by its owner's rules. Nothing is repaired, and no winner is picked among duplicates.
+ * A missing store is empty.
+ * @public
+ */
+export function certifyStore(options: CallOptions = {}): ResultAsync<Certification, StoreFailure | CallFailure> {
+  return call(options, null, certify);
+}
+
+export async function certify(scope: CallScope): Promise<Result<Certification, StoreFailure>> {
+  const { system } = scope;
+  const store = pathFromEnv(system, "ENTWURF_META_SESSIONS_DIR") ?? join(piAgentFolder(system), "meta-sessions");
+  const listing = listRecords(system, store);
+  if (listing.isErr()) return err(listing.error);
+  if (listing.value.length === 0) return ok({ citizens: [], defects: [], store });
+
+  const schema = listing.value.length < WORTH_COMPILING ? recordSchema() : z.compile(recordSchema());
+  const survivors: Citizen[] = [];
+  const defects: Defect[] = [];
+  for (const entry of listing.value) {
+    if (scope.isPauseDue()) await scope.pause();
+    const file = entry.name;
+    const text = readRecord(system, store, entry);
+    if (typeof text !== "string") {
+      defects.push(text);
+      continue;
+    }
+    const parsed = parseRecord(schema, text);
+    if (parsed.isErr()) {
+      defects.push({ file, reason: "invalid", message: parsed.error });
+      continue;
+    }
+    const record = parsed.value;
+    const fault = hasRenewalKeys(record) ? await renewalFault(record) : null;
+    if (fault) defects.push({ file, reason: "invalid", message: fault });
+    else if (file === record.gardenId + SUFFIX) survivors.push(record);
+    else defects.push({ file, reason: "misnamed", message: `holds the record of ${record.gardenId}` });
+  }
+
+  const citizens = withoutDuplicates(survivors, defects);
+  citizens.sort((a, b) => (a.gardenId < b.gardenId ? -1 : 1));
+  defects.sort((a, b) => (a.file < b.file ? -1 : 1));
+  return ok({ citizens, defects, store });
+}
+
+function listRecords(system: System, path: string): Result<FolderEntry[], StoreFailure> {
+  try {
+    const entries = system.list(path).filter(({ name }) => name.endsWith(SUFFIX));
+    if (entries.length === 0 || system.canRefuseLinks) return ok(entries);
+    return err({ reason: "platform-unsupported", message: `cannot certify ${path} without O_NOFOLLOW`, path });
+  } catch (thrown) {
+    if (codeOf(thrown) === "ENOENT") return ok([]);
+    return err({ reason: "store-unreadable", message: `cannot list the store: ${messageOf(thrown)}`, path });
+  }
+}
+
+// Classifying and reading share one descriptor, so an entry swapped after the listing is never followed.
+function readRecord(system: System, store: string, { name: file, kind }: FolderEntry): string | Defect {
+  if (kind !== "file") return { file, reason: "not-regular", message: `not a regular file (${kind})` };
+  let opened: OpenFile | undefined;
+  try {
+    opened = system.open(store + sep + file, "refuse");
+    return readWhole(opened, MAX_RECORD_BYTES).toString();
+  } catch (thrown) {
+    return { file, reason: "unreadable", message: messageOf(thrown) };
+  } finally {
+    opened?.close();
+  }
+}
+
+function withoutDuplicates(survivors: Citizen[], defects: Defect[]): Citizen[] {
+  const held = new Set<string>();
+  const shared = new Set<string>();
+  for (const record of survivors) {
+    for (const id of claimedIds(record)) (held.has(id) ? shared : held).add(id);
+  }
+  if (shared.size === 0) return survivors;
+  return survivors.filter((record) => {
+    const id = claimedIds(record).find((claimed) => shared.has(claimed));
+    if (id === undefined) return true;
+    const message = `another record also holds the native id ${id}`;
+    defects.push({ file: record.gardenId + SUFFIX, reason: "duplicate", message });
+    return false;
+  });
+}

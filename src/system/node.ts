@@ -1,0 +1,29 @@
+import { constants, realpathSync } from "node:fs";
+import { homedir, hostname } from "node:os";
+import { list, open, stat } from "./node-files";
+import { lockHolders, pidDomain, processStart } from "./node-processes";
+import { connect } from "./node-socket";
+import type { System } from "./system";
+
+/**
+ * This machine. Spread it to change one part: `{ ...nodeSystem(), env: {}, home: () => "/mnt/backup/dev" }`.
+ * @public
+ */
+export function nodeSystem(): System {
+  return {
+    env: process.env,
+    canRefuseLinks: constants.O_NOFOLLOW !== undefined,
+    home: homedir,
+    cwd: process.cwd,
+    now: Date.now,
+    hostname,
+    list,
+    stat,
+    realPath: realpathSync.native,
+    open,
+    connect,
+    processStart,
+    pidDomain,
+    lockHolders,
+  };
+}
