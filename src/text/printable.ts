@@ -11,7 +11,10 @@ export function printable(text: string): string {
   return text.replace(ESCAPE, "").replace(CONTROL_OR_BIDI, "");
 }
 
-/** Printable text on one line, with each run of white space as one space. */
+/**
+ * Makes any field safe to print: one line, without terminal escapes, control characters or bidi overrides.
+ * @public
+ */
 export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, " ").trim();
 }

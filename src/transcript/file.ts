@@ -1,0 +1,142 @@
+import type { Harness, TranscriptSource } from "../harness/harness";
+import { type Entry, MALFORMED, parseEntry } from "../harness/json";
+import { DETAIL_BYTES, MAX_LINE_BYTES, TooLarge } from "../system/limits";
+import { type CallScope, readWhole } from "../system/scope";
+import type { FileStat, OpenFile } from "../system/system";
+import { type Cursor, type Line, LineReader, linesOf } from "./lines";
+
+const PREFIX_BYTES = 512;
+
+/** A backward read, and what it has passed so far. */
+export interface TailCursor extends Cursor {
+  /** Where the oldest line read so far starts. */
+  offset: number;
+  records: number;
+  malformed: number;
+}
+
+/** Which lines a scan of the whole file parses: those with one of the `marks`, or those that do not match `skip`. */
+export interface ScanFilter {
+  readonly marks?: readonly string[];
+  readonly skip?: RegExp;
+}
+
+/** One open transcript, read as parsed lines. */
+export class TranscriptFile implements TranscriptSource {
+  /** How far back `tail` looks. It follows the last event once that is found. */
+  tailFloor: number;
+  readonly size: number;
+  private readonly reader: LineReader;
+
+  private constructor(
+    readonly path: string,
+    /** Of the file on disk, also where the content was unpacked. */
+    readonly stat: FileStat,
+    private readonly content: OpenFile,
+    private readonly harness: Harness,
+    private readonly scope: CallScope,
+  ) {
+    this.size = content.stat.size;
+    this.tailFloor = this.size - DETAIL_BYTES;
+    this.reader = new LineReader(content, scope.spareBuffers);
+  }
+
+  /** Opens a file for the length of `use`. Throws when it cannot be read. */
+  static async with<Value>(
+    path: string,
+    harness: Harness,
+    scope: CallScope,
+    use: (file: TranscriptFile) => Promise<Value>,
+  ): Promise<Value> {
+    const opened = scope.system.open(path, "follow");
+    try {
+      if (opened.stat.kind !== "file") throw new Error("not a regular file");
+      const { packed } = harness;
+      const isPacked = packed && path.endsWith(packed.suffix);
+      const content = isPacked ? inMemory(await packed.unpack(readWhole(opened, MAX_LINE_BYTES)), opened.stat) : opened;
+      return await use(new TranscriptFile(path, opened.stat, content, harness, scope));
+    } finally {
+      opened.close();
+    }
+  }
+
+  *head(mark?: string): Generator<Entry> {
+    for (const block of this.reader.forward(DETAIL_BYTES)) {
+      if (!block) throw new TooLarge("a line", MAX_LINE_BYTES);
+      for (const line of linesOf(block, mark ? [mark] : undefined)) {
+        const entry = parseLine(line, this.harness.bookkeeping);
+        if (entry && entry !== MALFORMED) yield entry;
+      }
+    }
+  }
+
+  *tail(mark: string): Generator<Entry> {
+    for (const line of this.reader.backward({ floor: this.tailFloor }, mark)) {
+      const entry = parseLine(line, this.harness.bookkeeping);
+      if (entry) yield entry;
+    }
+  }
+
+  /** Every line from the end, as far as the cursor allows. */
+  *backward(cursor: TailCursor): Generator<Entry> {
+    for (const line of this.reader.backward(cursor)) {
+      cursor.offset = line.offset;
+      const entry = parseLine(line, this.harness.bookkeeping);
+      if (entry === null) continue;
+      // A last line without its newline is still being written.
+      if (entry === MALFORMED && line.bytes[line.end - 1] !== 0x0a) continue;
+      if (entry === MALFORMED) cursor.malformed++;
+      else cursor.records++;
+      yield entry;
+    }
+  }
+
+  /** Streams the whole file in flat memory, until `visit` gives `true`. A line that is too long is reported and passed. */
+  async scan({ marks, skip }: ScanFilter, visit: (text: string) => boolean | undefined): Promise<void> {
+    for (const block of this.reader.forward(this.size)) {
+      if (this.scope.isPauseDue()) await this.scope.pause();
+      if (!block) {
+        this.scope.report("too-large", this.path, new TooLarge("a line", MAX_LINE_BYTES).message);
+        continue;
+      }
+      for (const line of linesOf(block, marks)) if (!matches(line, skip) && visit(textOf(line))) return;
+    }
+  }
+
+  /** Why no harness found its header here. */
+  whyUnrecognised(): string {
+    const start = Buffer.alloc(2);
+    this.content.read(start, Math.min(2, this.size), 0);
+    if (this.size === 0) return "the file is empty";
+    const isUtf16 = start.readUInt16BE() === 0xfffe || start.readUInt16BE() === 0xfeff;
+    return isUtf16 ? "the file is UTF-16; save it as UTF-8" : "its first lines are no known JSON Lines header";
+  }
+}
+
+/** `null` for a blank line and for bookkeeping. */
+function parseLine(line: Line, bookkeeping: RegExp | undefined): Entry | null {
+  if (line.end - line.start > PREFIX_BYTES && matches(line, bookkeeping)) return null;
+  const text = textOf(line);
+  return text ? parseEntry(text) : null;
+}
+
+// `trim` also removes a byte order mark.
+function textOf({ bytes, start, end }: Line): string {
+  return bytes.toString("utf8", start, end).trim();
+}
+
+function matches({ bytes, start, end }: Line, pattern: RegExp | undefined): boolean {
+  return pattern?.test(bytes.toString("latin1", start, Math.min(end, start + PREFIX_BYTES))) ?? false;
+}
+
+function inMemory(bytes: Uint8Array, stat: FileStat): OpenFile {
+  return {
+    stat: { ...stat, size: bytes.length },
+    read(into, length, position) {
+      const part = bytes.subarray(position, position + length);
+      into.set(part);
+      return part.length;
+    },
+    close() {},
+  };
+}
