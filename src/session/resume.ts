@@ -1,0 +1,102 @@
+import { isAbsolute, join } from "node:path";
+import type { Failure } from "../failure";
+import type { ProcessClaim } from "../harness/harness";
+import { parseEntry } from "../harness/json";
+import { asPid } from "../harness/pid";
+import type { Citizen } from "../store/record";
+import type { CallScope } from "../system/scope";
+import type { Identified, IdentityReason } from "../transcript/gate";
+import type { Probe } from "./sockets";
+
+/**
+ * Why a session cannot be resumed. `not-resumable` is for the harness's own command alone: a subagent, or a harness
+ * that has no such command.
+ * @public
+ */
+export type ResumeReason =
+  | IdentityReason
+  | "target-not-pi"
+  | "target-live"
+  | "target-indeterminate"
+  | "target-locked"
+  | "target-address-conflict"
+  | "renewing"
+  | "cwd-not-absolute"
+  | "cwd-format-token"
+  | "cwd-missing"
+  | "cwd-not-directory"
+  | "no-recorded-model"
+  | "model-drift"
+  | "not-resumable";
+
+/**
+ * The harness's own command, to be run in `cwd`. It is data: quote it before it meets a shell.
+ * @public
+ */
+export interface ResumeCommand {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+}
+
+export type Refusal = Failure<ResumeReason>;
+
+// An id that starts with a dash would be read as a flag.
+const SAFE_ID = /^\w[\w.:@-]*$/;
+
+/** entwurf's lock, which blocks unless it is provably stale. */
+export function lockRefusal({ gardenId }: Citizen, scope: CallScope): Refusal | null {
+  const { system } = scope;
+  const folder = scope.once("lock folder", () => join(system.home(), ".pi", "entwurf-v2-locks"));
+  const names = scope.once(folder, () => new Set(scope.stat(folder) ? scope.list(folder).map(({ name }) => name) : []));
+  if (!names.has(`${gardenId}.lock`)) return null;
+  const path = join(folder, `${gardenId}.lock`);
+  const lock = parseEntry(scope.readText(path));
+  const pid = asPid(lock.pid);
+  const isWellFormed =
+    lock.owner === "entwurf_v2" &&
+    [lock.createdAt, lock.nonce, lock.lockPath].every((field) => typeof field === "string");
+  const isOurs = isWellFormed && lock.gardenId === gardenId && lock.hostname === system.hostname();
+  const isStale = isOurs && pid !== null && system.processStart(pid) === null && !names.has(`${gardenId}.lock.reclaim`);
+  return isStale ? null : { reason: "target-locked", message: `${path} is held, or cannot be shown to be stale` };
+}
+
+/** What entwurf checks last, in its order: the socket, a renewal, and the cwd of the transcript's header. */
+export function launchRefusal(
+  { gardenId, renewing }: Citizen,
+  probe: Probe,
+  cwd: string | null,
+  scope: CallScope,
+): Refusal | null {
+  if (probe === "conflict")
+    return { reason: "target-address-conflict", message: `what has the name of ${gardenId}'s socket is no socket` };
+  if (probe === "alive") return { reason: "target-live", message: `${gardenId} is alive; send to it instead` };
+  if (probe === "indeterminate")
+    return { reason: "target-indeterminate", message: `${gardenId} may be alive; its socket gave no clear answer` };
+  if (renewing) return { reason: "renewing", message: `${gardenId} is being renewed` };
+  // tmux would expand it as a format.
+  if (cwd?.includes("#") && isAbsolute(cwd))
+    return { reason: "cwd-format-token", message: `the session's folder has a # in it: ${cwd}` };
+  return cwdRefusal(cwd, scope);
+}
+
+/** The harness's own command, or why there is none. */
+export function resumeCommandOf(
+  { file, header, harness }: Identified,
+  claim: ProcessClaim | undefined,
+  scope: CallScope,
+): ResumeCommand | ResumeReason {
+  const { nativeId, cwd, isSubagent } = header;
+  if (isSubagent || !harness.resume || !SAFE_ID.test(nativeId)) return "not-resumable";
+  if (claim && claim.status !== "gone") return claim.status === "running" ? "target-live" : "target-indeterminate";
+  return cwdRefusal(cwd, scope)?.reason ?? { argv: harness.resume(nativeId, file.path, scope), cwd: cwd ?? "" };
+}
+
+function cwdRefusal(cwd: string | null, scope: CallScope): Refusal | null {
+  if (cwd === null) return { reason: "cwd-missing", message: "the transcript names no folder" };
+  if (!isAbsolute(cwd)) return { reason: "cwd-not-absolute", message: `the session's folder is not absolute: ${cwd}` };
+  const kind = scope.once(`kind of ${cwd}`, () => scope.stat(cwd)?.kind);
+  if (kind === undefined) return { reason: "cwd-missing", message: `the session's folder is gone: ${cwd}` };
+  return kind === "directory"
+    ? null
+    : { reason: "cwd-not-directory", message: `the session's folder is a file: ${cwd}` };
+}

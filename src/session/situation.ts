@@ -1,0 +1,68 @@
+import { isAbsolute } from "node:path";
+import { err, ok, type Result, type ResultAsync } from "neverthrow";
+import { certify, type StoreFailure } from "../store/certify";
+import type { Citizen } from "../store/record";
+import { type CallFailure, call } from "../system/call";
+import type { CallScope } from "../system/scope";
+import { optionsSchema } from "../transcript/options";
+import { type Listing, type ListOptions, projectFilter } from "./listing";
+import { type Row, RowMaker } from "./row";
+import { probeSockets } from "./sockets";
+
+interface Candidate {
+  readonly citizen: Citizen;
+  readonly writtenMs: number;
+  readonly isLive: boolean;
+}
+
+/**
+ * entwurf's citizens: who exists, who is alive, what each is doing and which verb is open. It certifies the store,
+ * chooses rows by time, and reads the transcripts of those rows only.
+ * @public
+ */
+export function buildSituation(options: ListOptions = {}): ResultAsync<Listing, StoreFailure | CallFailure> {
+  return call(options, optionsSchema, async (scope): Promise<Result<Listing, StoreFailure>> => {
+    const certified = await certify(scope);
+    if (certified.isErr()) return err(certified.error);
+    const { citizens, defects, store } = certified.value;
+    const maker = new RowMaker(scope, options, await probeSockets(citizens, true, scope));
+    const candidates = await recentOrLive(citizens, maker);
+
+    let places = (options.limit ?? 24) - candidates.filter(({ isLive }) => isLive).length;
+    const rows: Row[] = [];
+    for (const { citizen, isLive } of candidates) {
+      if (!isLive && places-- < 1) continue;
+      if (scope.isPauseDue()) await scope.pause();
+      rows.push((await maker.ofCitizen(citizen)).row);
+    }
+    return ok({
+      rows,
+      omitted: candidates.length - rows.length,
+      defects,
+      diagnostics: scope.diagnostics,
+      searched: [store],
+    });
+  });
+}
+
+async function recentOrLive(citizens: readonly Citizen[], maker: RowMaker): Promise<Candidate[]> {
+  const { scope } = maker;
+  const { project, all, sinceSeconds = 86_400 }: ListOptions = maker.options;
+  const inProject = projectFilter(project);
+  const earliestMs = all ? Number.NEGATIVE_INFINITY : scope.system.now() - sinceSeconds * 1000;
+  const candidates: Candidate[] = [];
+  for (const citizen of citizens) {
+    if (scope.isPauseDue()) await scope.pause();
+    if (!inProject(citizen.cwd)) continue;
+    const isLive = maker.isLive(citizen);
+    const writtenMs = lastWritten(citizen, scope);
+    if (isLive || writtenMs >= earliestMs) candidates.push({ citizen, writtenMs, isLive });
+  }
+  return candidates.sort((a, b) => b.writtenMs - a.writtenMs);
+}
+
+// The store never parses its timestamps, so one that is no date sorts as the oldest.
+function lastWritten({ transcriptPath: path, recordUpdatedAt }: Citizen, scope: CallScope): number {
+  const stat = path !== null && isAbsolute(path) ? scope.stat(path) : null;
+  return stat?.modifiedMs ?? (Date.parse(recordUpdatedAt) || 0);
+}

@@ -1,0 +1,143 @@
+import type { Harness } from "../harness/harness";
+import type { CallScope } from "../system/scope";
+import { asWritten, withHeader } from "../transcript/gate";
+import type { Census } from "./census";
+import { type Found, headerOf, isPacked, type Located, locate } from "./discover";
+import { claimsOf } from "./processes";
+import { isLiveRow, type RowMaker, type Session } from "./row";
+
+/** What a survey keeps. */
+export interface Filter {
+  readonly earliestMs: number;
+  readonly limit: number;
+  /** Judged before the body is read. */
+  wantsHeader(backend: string, cwd: string | null): boolean;
+  wantsSession(session: Session): boolean;
+  /** Whether a file is wanted whatever it holds, so that past the limit it can be counted unread. */
+  isSurelyWanted(file: Located): boolean;
+}
+
+/** Turns found files into sessions, reading no more of them than the filter makes necessary. */
+export class Survey {
+  private readonly scope: CallScope;
+  /** `backend id` of the sessions that already have a file. */
+  private readonly placed = new Set<string>();
+
+  constructor(
+    private readonly maker: RowMaker,
+    private readonly census: Census,
+    private readonly harnesses: readonly Harness[],
+    private readonly filter: Filter,
+  ) {
+    this.scope = maker.scope;
+  }
+
+  async run(found: readonly Found[]): Promise<{ sessions: Session[]; omitted: number }> {
+    const { scope, filter } = this;
+    const looksLive = this.liveFiles();
+    const files = await locate(found, scope, (each, stat) => stat.modifiedMs >= filter.earliestMs || looksLive(each));
+    const sessions: Session[] = [];
+    const keep = (session: Session | null): void => {
+      if (session && filter.wantsSession(session)) sessions.push(session);
+    };
+
+    // The live come first, because they take their places whatever the limit.
+    const rest: Located[] = [];
+    for (const file of files) {
+      if (looksLive(file)) keep(await this.read(file));
+      else rest.push(file);
+    }
+    for (const session of await this.liveWithoutFile()) keep(session);
+    const live = sessions.filter(isLive);
+    const others = sessions.filter((session) => !isLive(session) && writtenMs(session) >= filter.earliestMs);
+
+    let omitted = 0;
+    let places = filter.limit - live.length;
+    for (const file of rest) {
+      if (places < 1 && filter.isSurelyWanted(file)) omitted += +(await this.isRow(file));
+      else {
+        const session = await this.read(file);
+        if (!session || !filter.wantsSession(session)) continue;
+        if (places-- >= 1) others.push(session);
+        else omitted++;
+      }
+    }
+    const shown = others.sort(newestFirst).slice(0, Math.max(0, filter.limit - live.length));
+    return { sessions: [...live, ...shown].sort(newestFirst), omitted: omitted + others.length - shown.length };
+  }
+
+  private async read(file: Located): Promise<Session | null> {
+    const { scope, maker } = this;
+    if (scope.isPauseDue()) await scope.pause();
+    const read = await withHeader(file.path, file.harness, scope, (opened) => {
+      const identified = asWritten(opened, maker.options);
+      const { header, harness } = identified;
+      const isFirst = this.place(harness, header.nativeId);
+      if (header.parent?.evidence === "subagent" || (harness.newestFileWins && !isFirst)) return null;
+      return this.filter.wantsHeader(harness.backend, header.cwd)
+        ? maker.ofFile(identified, this.census.ownerOf(identified))
+        : null;
+    });
+    return read.unwrapOr(null);
+  }
+
+  /** Whether a file past the limit would have been a row. Its name is enough, unless it may be a subagent. */
+  private async isRow(file: Located): Promise<boolean> {
+    const { harness, path } = file;
+    if (harness.mayBeSubagent?.(path) && !isPacked(file)) {
+      const header = await headerOf(file, this.scope);
+      if (!header || header.parent?.evidence === "subagent") return false;
+    }
+    return !harness.newestFileWins || this.place(harness, harness.idInPath?.(path) ?? path);
+  }
+
+  private place({ backend }: Harness, nativeId: string): boolean {
+    const { size } = this.placed;
+    return this.placed.add(`${backend} ${nativeId}`).size > size;
+  }
+
+  /** Tells by its path whether a file belongs to a live socket or process. */
+  private liveFiles(): (found: Found) => boolean {
+    const { maker, scope } = this;
+    const paths = new Set(
+      this.census.citizens.filter((citizen) => maker.isLive(citizen)).map(({ transcriptPath }) => transcriptPath),
+    );
+    const running = new Map<Harness, Set<string | null | undefined>>();
+    for (const harness of this.harnesses) {
+      const ids = [...claimsOf(harness, scope, maker.options).values()].filter(({ status }) => status === "running");
+      if (ids.length) running.set(harness, new Set(ids.map(({ nativeId }) => nativeId)));
+    }
+    return ({ path, harness }) =>
+      (paths.size > 0 && paths.has(path)) || running.get(harness)?.has(harness.idInPath?.(path)) === true;
+  }
+
+  /** Live sessions that have no transcript yet, or one outside every home. */
+  private async liveWithoutFile(): Promise<Session[]> {
+    const { maker, scope } = this;
+    const sessions: Session[] = [];
+    for (const citizen of this.census.citizens.filter((each) => maker.isLive(each))) {
+      const harness = this.harnesses.find(({ backend }) => backend === citizen.backend);
+      if (harness && this.place(harness, citizen.nativeSessionId)) sessions.push(await maker.ofCitizen(citizen));
+    }
+    for (const harness of this.harnesses) {
+      for (const claim of claimsOf(harness, scope, maker.options).values()) {
+        if (claim.status === "running" && this.place(harness, claim.nativeId))
+          sessions.push(maker.ofProcess(harness, claim));
+      }
+    }
+    return sessions.filter(({ row }) => this.filter.wantsHeader(row.backend, row.cwd));
+  }
+}
+
+function isLive({ row }: Session): boolean {
+  return isLiveRow(row);
+}
+
+// A running session with no file yet is the newest of all.
+function writtenMs({ row }: Session): number {
+  return row.modifiedAt === null ? Number.MAX_SAFE_INTEGER : Date.parse(row.modifiedAt);
+}
+
+function newestFirst(a: Session, b: Session): number {
+  return writtenMs(b) - writtenMs(a);
+}
