@@ -1,0 +1,33 @@
+import { homedir } from "node:os";
+import type { Result, ResultAsync } from "neverthrow";
+import type { Failure } from "../failure";
+import { oneLine, printableJson } from "../text/printable";
+import { type Arguments, UsageError } from "./arguments";
+import { print, printError } from "./output";
+import { openScreen, type Screen } from "./report/screen";
+
+type AnyFailure = Failure<string> & { readonly candidates?: readonly string[] };
+
+const MOST_CANDIDATES = 10;
+
+/** Prints a call's value or failure, as JSON or as a report, and gives the exit code. */
+export async function answer<Value>(
+  args: Arguments,
+  outcome: Result<Value, AnyFailure> | ResultAsync<Value, AnyFailure>,
+  report: (value: Value, screen: Screen) => string,
+): Promise<number> {
+  const result = await outcome;
+  if (result.isOk()) {
+    print(
+      args.has("json")
+        ? printableJson(result.value)
+        : report(result.value, await openScreen(args.has("plain"), homedir())),
+    );
+    return 0;
+  }
+  const { reason, message, candidates = [] } = result.error;
+  if (reason === "invalid-options") throw new UsageError(message);
+  if (args.has("json")) print(printableJson({ error: result.error }));
+  else printError([`sitrep: ${reason}: ${message}`, ...candidates.slice(0, MOST_CANDIDATES)].map(oneLine).join("\n  "));
+  return 1;
+}

@@ -1,0 +1,75 @@
+import { sep } from "node:path";
+import { oneLine } from "../../text/printable";
+
+/** A colour or weight. */
+export type Tone = "plain" | "bold" | "dim" | "red" | "green" | "yellow" | "cyan" | "alert";
+
+/** Where a report goes. Text is measured in terminal cells, or in bytes for a pipe, where bytes are what a reader pays for. */
+export interface Screen {
+  /** `null` for a pipe. */
+  readonly columns: number | null;
+  readonly isPlain: boolean;
+  readonly nowMs: number;
+  size(text: string): number;
+  /** The longest start of the text that fits. */
+  fit(text: string, size: number): string;
+  paint(tone: Tone, text: string): string;
+  /** A printable path, with `~` for the home folder. */
+  path(path: string): string;
+}
+
+const SGR: Readonly<Record<Tone, string>> = {
+  plain: "",
+  bold: "1",
+  dim: "2",
+  red: "31",
+  green: "32",
+  yellow: "33",
+  cyan: "36",
+  alert: "1;7;33",
+};
+
+export async function openScreen(isPlain: boolean, home: string): Promise<Screen> {
+  const { stdout, env } = process;
+  // `watch` pipes our output, and says how wide it will show it.
+  const columns = (stdout.isTTY ? stdout.columns || 80 : Number(env.COLUMNS)) || null;
+  const hasColour = stdout.isTTY && !isPlain && !env.NO_COLOR && env.TERM !== "dumb";
+  return {
+    ...(columns ? await import("./cells") : { size: Buffer.byteLength, fit: fitBytes }),
+    columns,
+    isPlain,
+    nowMs: Date.now(),
+    paint: (tone, text) => (hasColour && text && SGR[tone] ? `\x1b[${SGR[tone]}m${text}\x1b[0m` : text),
+    path: (path) =>
+      oneLine(home.length > 1 && (path + sep).startsWith(home + sep) ? `~${path.slice(home.length)}` : path),
+  };
+}
+
+/** One printable line of at most `size`, which ends in an ellipsis if it was cut. */
+export function clip(screen: Screen, text: string, size: number): string {
+  const ellipsis = screen.isPlain ? "..." : "…";
+  const line = oneLine(text).replace(/…$/, ellipsis);
+  if (screen.size(line) <= size) return line;
+  const kept = screen.fit(line, size - screen.size(ellipsis));
+  return kept && kept + ellipsis;
+}
+
+/** A printable text after its label, folded at the edge of a terminal. */
+export function wrap(screen: Screen, label: string, text: string, tone: Tone = "plain"): string {
+  const indent = screen.size(label);
+  const room = Math.max(8, (screen.columns ?? Number.POSITIVE_INFINITY) - indent);
+  const lines: string[] = [];
+  for (let rest = clip(screen, text, Number.POSITIVE_INFINITY); rest; ) {
+    const fitted = screen.fit(rest.slice(0, room * 8), room) || rest;
+    const space = fitted === rest ? -1 : rest.lastIndexOf(" ", fitted.length);
+    const line = space > fitted.length / 2 ? rest.slice(0, space) : fitted;
+    lines.push(screen.paint(tone, line));
+    rest = rest.slice(line.length).trimStart();
+  }
+  return screen.paint("dim", label) + lines.join(`\n${" ".repeat(indent)}`);
+}
+
+function fitBytes(text: string, size: number): string {
+  if (size >= text.length * 3) return text;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, size))).read);
+}

@@ -1,0 +1,84 @@
+import type { Child, Defect, Diagnostic, ResumeCommand, State } from "../../index";
+import { oneLine, printable } from "../../text/printable";
+import { type Screen, type Tone, wrap } from "./screen";
+
+/** Any row that a report shows. */
+export type Shown = Omit<Child, "evidence"> & {
+  readonly evidence?: string;
+  readonly subagents?: number;
+  readonly isArchived?: boolean;
+};
+
+export const STATE_TONES: Readonly<Record<State, Tone>> = {
+  "needs-input": "alert",
+  "waiting-for-user": "yellow",
+  failed: "red",
+  interrupted: "red",
+  "tool-running": "cyan",
+  "awaiting-assistant": "cyan",
+  unknown: "dim",
+};
+
+/** The socket's word for a pi citizen, else the process's; `null` without evidence. */
+export function presence({ liveness, process }: Shown): string | null {
+  if (liveness !== "unprobed") return liveness;
+  return process.status === "unknown" ? null : process.status;
+}
+
+export function age(at: string | null, { nowMs }: Screen): string {
+  if (at === null) return "-";
+  const seconds = Math.max(0, (nowMs - Date.parse(at)) / 1000);
+  const [unit, length] =
+    seconds < 60 ? ["s", 1] : seconds < 3600 ? ["m", 60] : seconds < 86_400 ? ["h", 3600] : ["d", 86_400];
+  return `${Math.floor(seconds / length)}${unit}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The verbs, and why resume is not among them. A live session needs no excuse. */
+export function verbs(row: Shown): string {
+  const reason = row.identity === "verified" ? row.resumeBlockedBy : row.identity;
+  const isObvious = reason === null || reason === "target-live" || reason === "not-resumable";
+  return [row.verbs.join("|"), isObvious ? "" : `(${reason})`].filter(Boolean).join(" ");
+}
+
+/** A command that a POSIX shell runs as shown, whatever the folder is called. */
+export function shellCommand({ argv, cwd }: ResumeCommand): string {
+  return `cd ${quote(cwd)} && ${argv.map(quote).join(" ")}`;
+}
+
+function quote(word: string): string {
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  if (printable(word) === word && !/[\n\t]/.test(word)) return `'${word.replaceAll("'", `'\\''`)}'`;
+  return `$'${Buffer.from(word).toString("hex").replace(/../g, "\\x$&")}'`;
+}
+
+/** Diagnostics, then defects; of a long list, the first few. */
+export function faults(
+  screen: Screen,
+  diagnostics: readonly Diagnostic[],
+  defects: readonly Defect[],
+  most = 5,
+): string[] {
+  const section = (noun: string, lines: string[]): string[] => {
+    if (lines.length === 0) return [];
+    const rest = lines.length > most ? [`  and ${lines.length - most} more; --json lists all`] : [];
+    return [
+      screen.paint("red", plural(lines.length, noun)),
+      ...lines.slice(0, most).map((line) => wrap(screen, "  ", line)),
+      ...rest,
+    ];
+  };
+  return [
+    ...section(
+      "diagnostic",
+      diagnostics.map(({ reason, path, message }) => `${reason} ${screen.path(path)}: ${message}`),
+    ),
+    ...section(
+      "store defect",
+      defects.map(({ reason, file, message }) => `${reason} ${oneLine(file)}: ${message}`),
+    ),
+  ];
+}

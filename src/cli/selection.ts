@@ -1,0 +1,53 @@
+import type { ListOptions, MapOptions, RowOptions, State } from "../index";
+import { type Arguments, type Flag, UsageError } from "./arguments";
+import { STATE_TONES } from "./report/words";
+
+type Flags = Readonly<Record<string, Flag>>;
+
+export const ROW_FLAGS: Flags = {
+  root: { value: "BACKEND=DIR", multiple: true, help: "another home to search: codex=~/.codex-work" },
+  "self-id": { value: "ID", help: "mark this session's row as yours" },
+};
+
+export function rowOptions(args: Arguments): RowOptions {
+  const roots = args.list("root")?.map((root) => {
+    const [, backend, path] = /^([\w-]+)=(.+)$/s.exec(root) ?? [];
+    if (!backend || !path) throw new UsageError(`--root takes BACKEND=DIR, not "${root}"`);
+    return { backend, path };
+  });
+  return { roots, selfId: args.text("self-id") };
+}
+
+/** The arguments are the parts of the help that differ between commands. */
+export function listFlags(since: string, all: string, limit: string): Flags {
+  return {
+    project: { short: "p", value: "TEXT", help: "only folders that contain TEXT" },
+    since: { value: "TIME", help: `written within: seconds, 90s, 15m, 2h or 7d (${since})` },
+    all: { short: "a", help: all },
+    limit: { value: "N", help: `at most N rows; live ones always show (${limit})` },
+    ...ROW_FLAGS,
+  };
+}
+
+export function listOptions(args: Arguments): ListOptions {
+  const [project, sinceSeconds, limit] = [args.text("project"), args.seconds("since"), args.count("limit")];
+  return { ...rowOptions(args), project, sinceSeconds, limit, all: args.has("all") };
+}
+
+export function mapFlags(since: string): Flags {
+  return {
+    ...listFlags(since, "also finished sessions, quiet for 5 minutes", "none"),
+    backend: { value: "NAME", multiple: true, help: "only these harnesses, separated by commas" },
+    state: { value: "STATE", multiple: true, help: "only these states, separated by commas" },
+  };
+}
+
+export function mapOptions(args: Arguments): MapOptions {
+  const names = (flag: string): string[] | undefined => args.list(flag)?.flatMap((value) => value.split(","));
+  return { ...listOptions(args), backends: names("backend"), states: names("state")?.map(toState) };
+}
+
+function toState(name: string): State {
+  if (Object.hasOwn(STATE_TONES, name)) return name as State;
+  throw new UsageError(`unknown state "${name}"; choose from ${Object.keys(STATE_TONES).join(", ")}`);
+}

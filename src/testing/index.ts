@@ -1,0 +1,7 @@
+/**
+ * An in-memory `System`, and builders for the files that agents write.
+ * @packageDocumentation
+ */
+export { type Backend, buildRecord, buildSession } from "./builders";
+export { MemorySystem, type MemorySystemOptions, type SocketBehaviour } from "./memory-system";
+export type { BuiltFile, Script, Step } from "./script";

@@ -1,0 +1,230 @@
+import { basename, dirname, join, resolve } from "node:path";
+import type {
+  FileKind,
+  FileStat,
+  FolderEntry,
+  OpenFile,
+  ProcessEvidence,
+  ProcessStart,
+  System,
+} from "../system/system";
+
+/**
+ * How a socket answers: `stale` refuses, as one left by a dead process does, and `silent` never answers.
+ * @public
+ */
+export type SocketBehaviour = "listening" | "stale" | "silent";
+
+/**
+ * The parts of a `MemorySystem` that are fixed when it is made.
+ * @public
+ */
+export interface MemorySystemOptions {
+  /** Default: `/home/dev`. It is also the cwd. */
+  readonly home?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  /** The clock, which stands still. Default: the real time when the system is made. */
+  readonly nowMs?: number;
+}
+
+interface Inode {
+  readonly kind: FileKind;
+  readonly number: number;
+  readonly children: Map<string, Inode>;
+  bytes: Uint8Array;
+  modifiedMs: number;
+  target?: string;
+  behaviour?: SocketBehaviour;
+  isDenied?: boolean;
+}
+
+const MOST_LINKS = 40;
+
+/**
+ * A machine in memory, for tests. Relative paths start at its home, and folders are made as needed.
+ * @public
+ */
+export class MemorySystem implements System {
+  readonly env: Record<string, string | undefined>;
+  readonly canRefuseLinks: boolean = true;
+  /** How many files are open now. */
+  openFiles = 0;
+  private inodes = 0;
+  private readonly homeFolder: string;
+  private readonly nowMs: number;
+  private readonly root: Inode;
+  private readonly processes = new Map<number, ProcessStart>();
+  private readonly locks = new Map<number, number>();
+
+  constructor({ home = "/home/dev", env = {}, nowMs = Date.now() }: MemorySystemOptions = {}) {
+    this.env = { ...env };
+    this.homeFolder = home;
+    this.nowMs = nowMs;
+    this.root = this.newInode("directory");
+    this.addFolder(home);
+  }
+
+  /** Puts a new file at a path, in place of whatever was there. Gives the absolute path, as all `add` methods do. */
+  addFile(path: string, content: string | Uint8Array, modifiedMs: number = this.nowMs): string {
+    return this.place(path, { ...this.newInode("file"), bytes: Buffer.from(content), modifiedMs });
+  }
+
+  /** Adds to the end of a file. */
+  append(path: string, content: string): void {
+    const inode = this.find(path, true).inode;
+    inode.bytes = Buffer.concat([inode.bytes, Buffer.from(content)]);
+    inode.modifiedMs = this.nowMs;
+  }
+
+  addFolder(path: string): string {
+    return this.stat(path)?.kind === "directory" ? this.absolute(path) : this.place(path, this.newInode("directory"));
+  }
+
+  addLink(path: string, target: string): string {
+    return this.place(path, { ...this.newInode("symlink"), target });
+  }
+
+  addFifo(path: string): string {
+    return this.place(path, this.newInode("other"));
+  }
+
+  addSocket(path: string, behaviour: SocketBehaviour = "listening"): string {
+    return this.place(path, { ...this.newInode("socket"), behaviour });
+  }
+
+  /** A live process; by default it started a minute ago. */
+  addProcess(pid: number, start: Partial<ProcessStart> = {}): void {
+    this.processes.set(pid, { ticks: "1000", epochMs: this.nowMs - 60_000, ...start });
+  }
+
+  /** Makes a process the holder of an `flock` on a file. */
+  addLock(path: string, pid: number): void {
+    this.locks.set(this.find(path, true).inode.number, pid);
+  }
+
+  /** Takes away the right to read a file or list a folder. */
+  deny(path: string): void {
+    this.find(path, true).inode.isDenied = true;
+  }
+
+  remove(path: string): void {
+    this.find(dirname(this.absolute(path)), true).inode.children.delete(basename(path));
+  }
+
+  home(): string {
+    return this.homeFolder;
+  }
+
+  cwd(): string {
+    return this.homeFolder;
+  }
+
+  now(): number {
+    return this.nowMs;
+  }
+
+  hostname(): string {
+    return "memory";
+  }
+
+  list(folder: string): FolderEntry[] {
+    const { inode } = this.find(folder, true);
+    if (inode.kind !== "directory") throw systemError("ENOTDIR", folder);
+    if (inode.isDenied) throw systemError("EACCES", folder);
+    return [...inode.children].map(([name, { kind }]) => ({ name, kind }));
+  }
+
+  stat(path: string): FileStat | null {
+    const found = this.walk(path, true, 0);
+    if (found === "ELOOP") throw systemError(found, path);
+    return typeof found === "string" ? null : statOf(found.inode);
+  }
+
+  realPath(path: string): string {
+    return this.find(path, true).path;
+  }
+
+  open(path: string, links: "follow" | "refuse"): OpenFile {
+    const { inode } = this.find(path, links === "follow");
+    if (inode.kind === "symlink") throw systemError("ELOOP", path);
+    if (inode.kind === "socket") throw systemError("ENXIO", path);
+    if (inode.isDenied) throw systemError("EACCES", path);
+    this.openFiles++;
+    return {
+      stat: statOf(inode),
+      read(into, length, position) {
+        const part = inode.bytes.subarray(position, position + length);
+        into.set(part);
+        return part.length;
+      },
+      close: () => void this.openFiles--,
+    };
+  }
+
+  async connect(path: string, timeoutMs: number, signal?: AbortSignal): Promise<string | null> {
+    const found = this.walk(path, true, 0);
+    if (typeof found === "string") return found;
+    if (found.inode.behaviour !== "silent") return found.inode.behaviour === "listening" ? null : "ECONNREFUSED";
+    const { setTimeout } = await import("node:timers/promises");
+    return setTimeout(timeoutMs, "ETIMEDOUT", { signal }).catch(() => "ABORT_ERR");
+  }
+
+  processStart(pid: number): ProcessStart | null {
+    return this.processes.get(pid) ?? null;
+  }
+
+  pidDomain(): string {
+    return "memory";
+  }
+
+  lockHolders(files: readonly FileStat[]): ProcessEvidence[] {
+    return files.map(({ inode }) => ({
+      status: this.locks.has(inode) ? "running" : "gone",
+      pid: this.locks.get(inode) ?? null,
+    }));
+  }
+
+  private absolute(path: string): string {
+    return resolve(this.homeFolder, path);
+  }
+
+  private newInode(kind: FileKind): Inode {
+    return { kind, number: ++this.inodes, children: new Map(), bytes: new Uint8Array(), modifiedMs: this.nowMs };
+  }
+
+  private place(path: string, inode: Inode): string {
+    const absolute = this.absolute(path);
+    this.find(this.addFolder(dirname(absolute)), true).inode.children.set(basename(absolute), inode);
+    return absolute;
+  }
+
+  private find(path: string, followsLast: boolean): { inode: Inode; path: string } {
+    const found = this.walk(path, followsLast, 0);
+    if (typeof found === "string") throw systemError(found, path);
+    return found;
+  }
+
+  /** Gives an error code when the path leads nowhere. */
+  private walk(path: string, followsLast: boolean, links: number): { inode: Inode; path: string } | string {
+    if (links > MOST_LINKS) return "ELOOP";
+    const names = this.absolute(path).split(/[\\/]/).slice(1).filter(Boolean);
+    let at = { inode: this.root, path: resolve("/") };
+    for (const [index, name] of names.entries()) {
+      const inode = at.inode.children.get(name);
+      if (!inode) return at.inode.kind === "directory" ? "ENOENT" : "ENOTDIR";
+      if (inode.target !== undefined && (followsLast || index < names.length - 1)) {
+        return this.walk(resolve(at.path, inode.target, ...names.slice(index + 1)), followsLast, links + 1);
+      }
+      at = { inode, path: join(at.path, name) };
+    }
+    return at;
+  }
+}
+
+function statOf({ kind, bytes, modifiedMs, number }: Inode): FileStat {
+  return { kind, size: bytes.length, modifiedMs, device: 1, inode: number };
+}
+
+function systemError(code: string, path: string): Error {
+  return Object.assign(new Error(`${code}: ${path}`), { code });
+}
