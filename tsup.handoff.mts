@@ -1,7 +1,20 @@
 import type { Options } from "tsup";
 
-// `shims` gives the ES module a `__dirname`, by which the samples are found.
-const shared: Options = { target: "node20", platform: "node", shims: true };
+const shared: Options = {
+  target: "node20",
+  platform: "node",
+  splitting: false,
+  removeNodeProtocol: false,
+  // Gives the ES module a `__dirname`, by which the samples are found.
+  shims: true,
+  esbuildOptions(options) {
+    options.alias = {
+      // The package's ES module build, which can be trimmed.
+      yaml: "./node_modules/yaml/browser/index.js",
+      "@modelcontextprotocol/server/_shims": "./src/handoff/mcp/sdk-shims.ts",
+    };
+  },
+};
 
 // Some bundled packages are CommonJS, and ask for Node's own modules with `require`.
 const REQUIRE = 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);';
@@ -19,7 +32,6 @@ const builds: Options[] = [
     entry: { handoff: "src/handoff/index.ts" },
     format: ["esm", "cjs"],
     dts: true,
-    splitting: false,
     noExternal: ["zod"],
     banner: ({ format }) => (format === "esm" ? { js: REQUIRE } : {}),
   },
@@ -29,9 +41,6 @@ const builds: Options[] = [
     format: "cjs",
     minify: true,
     noExternal: [/^[^.]/],
-    esbuildOptions(options) {
-      options.alias = { "@modelcontextprotocol/server/_shims": "./src/handoff/mcp/sdk-shims.ts" };
-    },
     esbuildPlugins: [
       {
         name: "servers-apart",
