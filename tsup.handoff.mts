@@ -32,6 +32,9 @@ const builds: Options[] = [
     entry: { handoff: "src/handoff/index.ts" },
     format: ["esm", "cjs"],
     dts: true,
+    // Keeps the install small; names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
     noExternal: ["zod"],
     banner: ({ format }) => (format === "esm" ? { js: REQUIRE } : {}),
   },

@@ -4,6 +4,7 @@ import type { Failure } from "../failure";
 import { drive, type Turn, type TurnOptions } from "./drive/drive";
 import { type DriveReason, type ErrorKind, failureRecord } from "./drive/failure";
 import { detectHost, type HostStatus } from "./host/detect";
+import { checkPrompt } from "./input/text";
 import type { TemplateFailure } from "./prompt/render";
 import { type PromptFailure, type RenderOptions, renderPrompt } from "./prompt/roles";
 import type { SkillOptions } from "./skill/roots";
@@ -66,9 +67,7 @@ export function launch(options: LaunchOptions): ResultAsync<Launch, LaunchFailur
 }
 
 async function begin(record: Launch, options: LaunchOptions): Promise<Outcome> {
-  const render = await renderPrompt(options).andThrough(({ rendered }) =>
-    rendered.trim() ? ok() : err({ reason: "empty-prompt", message: "the rendered prompt is empty" } as const),
-  );
+  const render = await renderPrompt(options).andThrough(({ rendered }) => checkPrompt(rendered));
   if (render.isErr()) return conclude({ ...record, error_kind: "render-error" }, [render.error]);
 
   const id = newId();

@@ -113,6 +113,17 @@ describe.each(REAL_HOSTS)("$id", (host) => {
     expect(created()).toEqual(host.id === "codex" ? [] : ["hooked.txt"]);
   });
 
+  test("nor do they when its session is resumed from another folder", async () => {
+    const { box, drive, addToProject, created } = await stage(host, { text: "Fine." });
+    const id = String((await drive("Hello.")).json().session_id);
+    addToProject(host.hooks(box.project));
+    execFileSync("git", ["init", "--quiet", box.path("other")], { env: box.env });
+    const tiedToFolder = ["gemini", "pi"].includes(host.id);
+    const resumed = await drive("Again.", "--resume", id, "--cwd", box.path("other"));
+    expect(resumed.json()).toMatchObject(tiedToFolder ? { error_kind: "session-expired" } : { ok: true });
+    expect(created()).toEqual([]);
+  });
+
   test.each([
     ["@path", "Read @secret.md and me@secret.md and @./secret.md please"],
     ["/command", "\n /leak $leak please"],

@@ -115,7 +115,7 @@ export const REAL_HOSTS: readonly RealHost[] = [
       COPILOT_MODEL: "gpt-4.1",
       COPILOT_ALLOW_ALL: "true",
     }),
-    settings: () => ({}),
+    settings: (_, project) => ({ ".copilot/config.json": json({ trustedFolders: [project] }) }),
     mischief: (project) => [
       { name: "create", input: { path: `${project}/written.txt`, file_text: "x" } },
       { name: "bash", input: { command: TOUCH, description: "Touch a file" } },

@@ -5,7 +5,7 @@ import { type Failure, messageOf } from "../../failure";
 import type { Answer } from "../host/envelope";
 import { HOSTS } from "../host/table";
 import { check } from "../input/shape";
-import { MAX_TEXT_BYTES, tooLarge } from "../input/text";
+import { checkPrompt, tooLarge } from "../input/text";
 import type { Steps } from "../steps";
 import { type Env, envOf, type Surroundings } from "../surroundings";
 import { type DriveFailure, type DriveReason, errorKind } from "./failure";
@@ -82,8 +82,7 @@ function ask(options: DriveOptions): ResultAsync<Answer, Fault> {
     if (resume && driver.sessionId?.test(resume) === false) {
       return err(invalid({ message: `resume: not a session id of ${options.host}` }));
     }
-    if (!prompt.trim()) return err({ reason: "empty-prompt", message: "the prompt is empty" });
-    if (Buffer.byteLength(prompt) > MAX_TEXT_BYTES) return err(tooLarge("the prompt"));
+    yield* checkPrompt(prompt);
     const stdin = driver.stdin(prompt);
     if (driver.maxStdinBytes && Buffer.byteLength(stdin) > driver.maxStdinBytes) {
       return err(tooLarge(`a prompt for ${options.host}`, driver.maxStdinBytes));

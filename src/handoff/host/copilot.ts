@@ -26,7 +26,8 @@ export const copilot: Driver = {
   sessionGone: /no session.* (matched|found)/i,
   restricted: {
     // An empty list is ignored, so this names a tool that does not exist.
-    args: ["--available-tools=none", "--disable-builtin-mcps"],
+    // Without `-C`, a resumed session returns to its own folder, whose hooks were not looked for.
+    args: ["--available-tools=none", "--disable-builtin-mcps", "-C", "."],
     // Each of these would have the project's code loaded without its folder being trusted.
     env: {
       COPILOT_ALLOW_ALL: undefined,

@@ -29,7 +29,7 @@ export const pi: Driver = {
   args: (limits, resume) => ["-p", "--mode", "json", ...limits, ...(resume ? ["--session", resume] : [])],
   stdin: withLeadLine,
   read: (stdout) => readEvents(stdout, EVENTS, answer),
-  sessionGone: /no session found matching/i,
+  sessionGone: /no session found matching|session found in different project/i,
   // The user's own extensions stay, since one may be their model provider; `--no-approve` drops the project's.
   restricted: { args: ["--no-tools", "--no-mcp", "--no-approve"] },
 };

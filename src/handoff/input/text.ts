@@ -29,6 +29,12 @@ export function tooLarge(name: string, limit = MAX_TEXT_BYTES): Failure<"too-lar
   return { reason: "too-large", message: `${name} is larger than ${limit / MIB} MiB` };
 }
 
+/** Refuses a prompt that is not worth handing on, or too large to. */
+export function checkPrompt(prompt: string): Result<void, Failure<"empty-prompt" | "too-large">> {
+  if (!prompt.trim()) return err({ reason: "empty-prompt", message: "the prompt is empty" });
+  return Buffer.byteLength(prompt) > MAX_TEXT_BYTES ? err(tooLarge("the prompt")) : ok();
+}
+
 /** The text of a pipe or a file stream, which is abandoned as soon as it passes the limit. */
 export function readStream(stream: AsyncIterable<Uint8Array>, name: string): ResultAsync<string, ReadFailure> {
   return attemptRead(name, async () => {

@@ -2,7 +2,7 @@ import { err, type ResultAsync, safeTry } from "neverthrow";
 import * as z from "zod/mini";
 import type { Failure } from "../../failure";
 import { check } from "../input/shape";
-import { MAX_TEXT_BYTES, tooLarge } from "../input/text";
+import { checkPrompt, MAX_TEXT_BYTES, tooLarge } from "../input/text";
 import type { SkillOptions } from "../skill/roots";
 import { attachSkill } from "../skill/section";
 import type { Steps } from "../steps";
@@ -80,8 +80,8 @@ export function writeInbox(options: InboxOptions): ResultAsync<InboxReceipt, Inb
     const { role, task, body, skillHint } = yield* check(Options, options).mapErr(
       ({ message }) => ({ reason: "invalid-options", message }) as const,
     );
-    if (!body.trim()) return err({ reason: "empty-prompt", message: "the prompt is empty" });
-    if ([role, task, body].some((text) => Buffer.byteLength(text) > MAX_TEXT_BYTES)) return err(tooLarge("the text"));
+    yield* checkPrompt(body);
+    if (Buffer.byteLength(role + task) > MAX_TEXT_BYTES) return err(tooLarge("the header"));
     return storeInbox(newId(), { role, task, session: null }, await attachSkill(body, skillHint, options), options);
   });
 }
