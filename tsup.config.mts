@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { defineConfig, type Options } from "tsup";
 
 const shared: Options = {
@@ -8,16 +9,23 @@ const shared: Options = {
   esbuildOptions(options, { format }) {
     // The package's ES module build, which can be trimmed and needs no `require`.
     options.alias = { yaml: "./node_modules/yaml/browser/index.js" };
+    options.mainFields = ["module", "main"];
     // In CommonJS, `import()` would start the ES module loader.
     options.supported = { "dynamic-import": format === "esm" };
   },
 };
 
-// YAML is a third of the command, and only Copilot's titles need it.
-const yamlApart: NonNullable<Options["esbuildPlugins"]>[number] = {
-  name: "yaml-apart",
+// Most runs need none of these, and together they are larger than the rest of the command. Each is loaded with
+// `import()` and becomes a bundle of its own (tsup's code splitting is for ES modules, which start slower).
+const ON_DEMAND = ["harness/copilot/workspace", "harness/codex/zstd", "store/compiled", "cli/report/cells"];
+const bundleName = (source: string): string => `sitrep-${basename(source)}`;
+
+const onDemand: NonNullable<Options["esbuildPlugins"]>[number] = {
+  name: "on-demand",
   setup(build) {
-    build.onResolve({ filter: /^\.\/workspace$/ }, () => ({ path: "./sitrep-yaml.js", external: true }));
+    build.onResolve({ filter: /^\./ }, ({ kind, path }) =>
+      kind === "dynamic-import" ? { path: `./${bundleName(path)}.js`, external: true } : null,
+    );
   },
 };
 
@@ -27,10 +35,13 @@ export default defineConfig([
   { ...shared, entry: { testing: "src/testing/index.ts" }, format: ["esm", "cjs"], dts: true },
   {
     ...shared,
-    entry: { sitrep: "src/cli/sitrep.ts", "sitrep-yaml": "src/harness/copilot/workspace.ts" },
+    entry: {
+      sitrep: "src/cli/sitrep.ts",
+      ...Object.fromEntries(ON_DEMAND.map((source) => [bundleName(source), `src/${source}.ts`])),
+    },
     format: "cjs",
     noExternal: [/^[^.]/],
     minify: true,
-    esbuildPlugins: [yamlApart],
+    esbuildPlugins: [onDemand],
   },
 ]);

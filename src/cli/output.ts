@@ -1,9 +1,31 @@
+import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../failure";
+
+const STDOUT = 1;
+
+let isStreaming = false;
+
+/** Whether stdout is a terminal. Asking `process.stdout` about a pipe would load the network stack. */
+export function isTerminal(): boolean {
+  return fstatSync(STDOUT).isCharacterDevice() && process.stdout.isTTY === true;
+}
 
 /** Writes a line to stdout. A reader that has gone away (`| head`) is no error. */
 export function print(text: string): void {
-  if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", ignoreClosedPipe);
-  process.stdout.write(`${text}\n`);
+  let rest = Buffer.from(`${text}\n`);
+  try {
+    if (!isStreaming && !isTerminal()) rest = rest.subarray(writeSync(STDOUT, rest));
+  } catch (thrown) {
+    // A full pipe that does not block is left to the stream, which can wait for it.
+    if (codeOf(thrown) !== "EAGAIN") {
+      ignoreClosedPipe(thrown);
+      return;
+    }
+  }
+  if (rest.length === 0) return;
+  if (!isStreaming) process.stdout.on("error", ignoreClosedPipe);
+  isStreaming = true;
+  process.stdout.write(rest);
 }
 
 /** Writes a line to stderr. */
@@ -11,6 +33,6 @@ export function printError(text: string): void {
   console.error(text);
 }
 
-function ignoreClosedPipe(error: Error): void {
-  if (codeOf(error) !== "EPIPE") throw error;
+function ignoreClosedPipe(thrown: unknown): void {
+  if (codeOf(thrown) !== "EPIPE" && codeOf(thrown) !== "ECONNRESET") throw thrown;
 }

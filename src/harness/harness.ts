@@ -5,7 +5,7 @@ import type { Entry } from "./json";
 
 /**
  * An open transcript, as a harness sees it. Both ends are bounded and read only as far as they are iterated.
- * With a `mark`, only lines that hold that text are parsed.
+ * With a `mark`, only lines that hold that text are parsed; the search is fastest when its first character is rare.
  * @public
  */
 export interface TranscriptSource {

@@ -78,6 +78,8 @@ export async function probeSockets(
 
 function listSockets(folder: string, scope: CallScope): FolderEntry[] | null {
   try {
+    // Most machines have no such folder, and a thrown error costs more than a `stat`.
+    if (!scope.system.stat(folder)) return [];
     return scope.system.list(folder).filter(({ name }) => name.endsWith(SUFFIX));
   } catch (thrown) {
     if (codeOf(thrown) === "ENOENT") return [];

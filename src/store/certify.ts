@@ -1,6 +1,5 @@
 import { join, sep } from "node:path";
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
-import * as z from "zod/mini";
 import { codeOf, type Failure, messageOf } from "../failure";
 import { type CallFailure, type CallOptions, call } from "../system/call";
 import { MAX_RECORD_BYTES } from "../system/limits";
@@ -40,7 +39,7 @@ export interface StoreFailure extends Failure<"store-unreadable" | "platform-uns
 
 const SUFFIX = ".meta.json";
 // Compiling the schema costs about as much as checking this many records without it.
-const WORTH_COMPILING = 200;
+const WORTH_COMPILING = 500;
 
 /**
  * Reads entwurf's record store by its owner's rules. Nothing is repaired, and no winner is picked among duplicates.
@@ -58,7 +57,8 @@ export async function certify(scope: CallScope): Promise<Result<Certification, S
   if (listing.isErr()) return err(listing.error);
   if (listing.value.length === 0) return ok({ citizens: [], defects: [], store });
 
-  const schema = listing.value.length < WORTH_COMPILING ? recordSchema() : z.compile(recordSchema());
+  const schema =
+    listing.value.length < WORTH_COMPILING ? recordSchema() : (await import("./compiled")).compiledRecordSchema();
   const survivors: Citizen[] = [];
   const defects: Defect[] = [];
   for (const entry of listing.value) {

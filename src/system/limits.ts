@@ -11,6 +11,9 @@ export const MAX_RECORD_BYTES: number = 16 * MIB;
 
 /** Thrown when a file is past one of the stated limits. */
 export class TooLarge extends Error {
+  // Told by its code, because each of the command's bundles has a class of its own.
+  readonly code: string = "ETOOLARGE";
+
   constructor(what: string, limit: number) {
     super(`${what} is larger than ${limit / MIB} MiB`);
   }

@@ -140,7 +140,7 @@ export class CallScope implements Scope {
 
   reportThrown(path: string, thrown: unknown): void {
     if (thrown instanceof Aborted) throw thrown;
-    this.report(thrown instanceof TooLarge ? "too-large" : "unreadable", path, messageOf(thrown));
+    this.report(codeOf(thrown) === "ETOOLARGE" ? "too-large" : "unreadable", path, messageOf(thrown));
   }
 
   once<Value>(key: string, compute: () => Value): Value {

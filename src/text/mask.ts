@@ -27,12 +27,11 @@ const NOT_A_VALUE = /^[$<[{(]|^[A-Za-z_][\w.]{0,80}[([<]|^\d+[,;.]?$/;
 
 /** Replaces keys, tokens, passwords and private keys with `[masked]`. Hashes and ids are left alone. */
 export function mask(text: string): string {
-  return text
-    .replace(PRIVATE_KEY, MASK)
-    .replace(URL_PASSWORD, `$1${MASK}`)
-    .replace(TOKEN, MASK)
-    .replace(AUTHORIZATION, `$1${MASK}`)
-    .replace(ASSIGNMENT, maskAssignment);
+  // Compiling a pattern costs more than reading a session, so each waits for a text that could match it.
+  let masked = text.includes("-----") ? text.replace(PRIVATE_KEY, MASK) : text;
+  if (masked.includes("://")) masked = masked.replace(URL_PASSWORD, `$1${MASK}`);
+  if (/\S{12}/.test(masked)) masked = masked.replace(TOKEN, MASK).replace(AUTHORIZATION, `$1${MASK}`);
+  return /[=:]/.test(masked) ? masked.replace(ASSIGNMENT, maskAssignment) : masked;
 }
 
 // After a secret's name, a value counts when it is an environment variable's, is quoted, or does not read as a word.

@@ -48,13 +48,10 @@ export class LineReader {
           bytes = this.read(Buffer.allocUnsafe(end - offset), offset, end);
           first = 0;
         }
-        for (let lineEnd = bytes.length; lineEnd > first; ) {
-          const within = mark ? bytes.lastIndexOf(mark, lineEnd - 1) : lineEnd - 1;
-          if (within < first) break;
-          const start = within === 0 ? 0 : bytes.lastIndexOf(NEWLINE, within - 1) + 1;
-          if (offset + start < cursor.floor) return stop(cursor, "floor");
-          yield { bytes, start, end: mark ? endOfLine(bytes, within) : lineEnd, offset: offset + start };
-          lineEnd = start;
+        const block = { bytes: bytes.subarray(first), offset: offset + first };
+        for (const line of mark ? [...linesOf(block, [mark])].reverse() : linesBackward(block)) {
+          if (line.offset < cursor.floor) return stop(cursor, "floor");
+          yield line;
         }
         end = offset + first;
       }
@@ -133,14 +130,18 @@ export function* linesOf({ bytes, offset }: NonNullable<Block>, marks?: readonly
       if (nearest === bytes.length) return;
       start = bytes.lastIndexOf(NEWLINE, nearest) + 1;
     }
-    const end = endOfLine(bytes, start);
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
     yield { bytes, start, end, offset: offset + start };
     start = end;
   }
 }
 
-function endOfLine(bytes: Buffer, from: number): number {
-  return bytes.indexOf(NEWLINE, from) + 1 || bytes.length;
+function* linesBackward({ bytes, offset }: NonNullable<Block>): Generator<Line> {
+  for (let end = bytes.length; end > 0; ) {
+    const start = end < 2 ? 0 : bytes.lastIndexOf(NEWLINE, end - 2) + 1;
+    yield { bytes, start, end, offset: offset + start };
+    end = start;
+  }
 }
 
 function stop(cursor: Cursor, why: NonNullable<Cursor["ended"]>): void {

@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import { oneLine } from "../../text/printable";
+import { isTerminal } from "../output";
 
 /** A colour or weight. */
 export type Tone = "plain" | "bold" | "dim" | "red" | "green" | "yellow" | "cyan" | "alert";
@@ -30,10 +31,11 @@ const SGR: Readonly<Record<Tone, string>> = {
 };
 
 export async function openScreen(isPlain: boolean, home: string): Promise<Screen> {
-  const { stdout, env } = process;
+  const { env } = process;
+  const hasTerminal = isTerminal();
   // `watch` pipes our output, and says how wide it will show it.
-  const columns = (stdout.isTTY ? stdout.columns || 80 : Number(env.COLUMNS)) || null;
-  const hasColour = stdout.isTTY && !isPlain && !env.NO_COLOR && env.TERM !== "dumb";
+  const columns = (hasTerminal ? process.stdout.columns || 80 : Number(env.COLUMNS)) || null;
+  const hasColour = hasTerminal && !isPlain && !env.NO_COLOR && env.TERM !== "dumb";
   return {
     ...(columns ? await import("./cells") : { size: Buffer.byteLength, fit: fitBytes }),
     columns,

@@ -4,7 +4,6 @@ import type { Harness, Header, Parent, ProcessClaim, TranscriptSource } from "..
 import { asCount, asObject, asText, atTopLevel, between, type Entry, firstOf, parseEntry, textOf } from "../json";
 import { envPrefix, filesIn, filesInOptional, homeFromEnv } from "../layout";
 import { decodeCodex } from "./decode";
-import { unzstd } from "./zstd";
 
 const ROLLOUT = /^rollout-.*\.jsonl(?:\.zst)?$/;
 
@@ -23,7 +22,7 @@ export const codex: Harness = {
   // A rewind starts a second file with the same id.
   newestFileWins: true,
   bookkeeping: atTopLevel(String.raw`"type":\s*"(?:world_state|compacted)"`),
-  packed: { suffix: ".zst", unpack: unzstd },
+  packed: { suffix: ".zst", unpack: async (bytes) => (await import("./zstd")).unzstd(bytes) },
   processes,
   resume: (nativeId, path, scope) => [
     ...envPrefix("CODEX_HOME", homeOf(path), usualHome(scope)),

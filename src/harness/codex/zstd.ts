@@ -1,12 +1,12 @@
+import { Decompress } from "fzstd";
 import { MAX_SEARCH_BYTES, TooLarge } from "../../system/limits";
 
 // The decoder moves its whole window for every block, so a huge one would take minutes. Codex uses 2 MiB.
 const MAX_WINDOW_BYTES = 8 * 2 ** 20;
 
 /** Unpacks a compressed rollout, and stops as soon as it passes the limit. */
-export async function unzstd(bytes: Uint8Array): Promise<Uint8Array> {
+export function unzstd(bytes: Uint8Array): Uint8Array {
   if (windowBytes(bytes) > MAX_WINDOW_BYTES) throw new TooLarge("the compression window", MAX_WINDOW_BYTES);
-  const { Decompress } = await import("fzstd");
   const chunks: Uint8Array[] = [];
   let size = 0;
   new Decompress((chunk) => {
