@@ -2,7 +2,7 @@ import type { Result } from "neverthrow";
 import type { Failure } from "../../failure";
 import { oneLine, printable, printableJson } from "../../text/printable";
 import type { Arguments } from "../arguments";
-import { print, printError } from "../output";
+import { isTerminal, print, printError } from "../output";
 
 /** Prints a result, as JSON if asked or if it has no other form, and gives the exit code. */
 export function report<Value>(
@@ -33,7 +33,7 @@ export function printJson(value: unknown): void {
 
 /** Prints a prompt: exactly, for the program that reads it, but without escapes for a terminal. */
 export function printPrompt(text: string): void {
-  print((process.stdout.isTTY ? printable(text) : text).replace(/\n$/, ""));
+  print((isTerminal() ? printable(text) : text).replace(/\n$/, ""));
 }
 
 /** Prints rows under their headings. Only the last column may hold wide characters without going out of line. */
