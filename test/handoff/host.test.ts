@@ -36,7 +36,7 @@ test.each(["local", "constructor", "__proto__", ""])("the unknown id %j is hande
 
 test("the manual's table of hosts is the code's", async () => {
   const manual = readFileSync(join(REPOSITORY, "docs/handoff.md"), "utf8");
-  const rows = [...manual.matchAll(/^\| `([\w-]+)` \| (\d) \| (?:`(\w+)`|none) \|/gm)];
+  const rows = [...manual.matchAll(/^\| `([\w-]+)` +\| (\d) +\| (?:`(\w+)`|none) +\|/gm)];
   const documented = rows.map(([, host, tier, cli = null]) => [host, Number(tier), cli]).sort();
   const hosts = (await listHosts())._unsafeUnwrap();
   expect(documented).toEqual(hosts.map(({ host, inventory_tier, cli }) => [host, inventory_tier, cli]));

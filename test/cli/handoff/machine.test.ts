@@ -10,7 +10,6 @@ import { ANSWERING, installCodex, withPrompt } from "../../handoff/support/stand
 const BIN = "bin/sitrep-handoff.js";
 const UNSHARE = ["/usr/bin/unshare", "--map-root-user", "--mount"] as const;
 const canMount = spawnSync(UNSHARE[0], [...UNSHARE.slice(1), "/bin/mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;
-const isRoot = process.getuid?.() === 0;
 
 test.skipIf(!canMount)("a full disk is a named error, and loses nothing that was there", async () => {
   const box = new Sandbox();
@@ -45,13 +44,14 @@ test.skipIf(!canMount)("a full disk is a named error, and loses nothing that was
 test("what a user may not read or write is named, and costs only itself", async () => {
   const box = new Sandbox();
   withPrompt(box);
-  // Root may read anything, so it runs a copy as nobody, who may not reach the checkout or Node's own folder.
+  // Root may read anything, so it turns into nobody first, and runs a copy, as the checkout may be shut to that user.
   for (const part of ["bin", "dist"]) cpSync(join(REPOSITORY, part), box.path(`package/${part}`), { recursive: true });
-  if (isRoot) cpSync(process.execPath, box.path("node"));
+  const demote = box.write("demote.js", "if (process.getuid() === 0) process.setuid(65534);");
   chmodSync(box.home, 0o777);
-  const user = { env: box.env, cwd: box.project, ...(isRoot && { uid: 65_534, gid: 65_534 }) };
-  const run = (...args: string[]): Promise<Ran> =>
-    finish(spawn(isRoot ? box.path("node") : process.execPath, [box.path(`package/${BIN}`), ...args], user), "A task.");
+  const run = (...args: string[]): Promise<Ran> => {
+    const argv = ["--require", demote, box.path(`package/${BIN}`), ...args];
+    return finish(spawn(process.execPath, argv, { env: box.env, cwd: box.project }), "A task.");
+  };
   const write = (): Promise<Ran> => run("inbox", "write", "--role", "r", "--task", "t", "--body-file", "-");
   const denied = expect.stringContaining("permission denied");
 
