@@ -63,7 +63,7 @@ function* decode(entries: Iterable<Entry>): Generator<TranscriptEvent> {
 }
 
 function children(text: string): TranscriptEvent[] {
-  return [...text.matchAll(/"conversationId":\s*"([\w-]+)"/g)].map(([, id = ""]) => ({
+  return [...text.matchAll(/"conversationId":\s*"([\w-]+)"/g)].reverse().map(([, id = ""]) => ({
     kind: "child",
     id,
     evidence: "subagent",

@@ -44,10 +44,7 @@ export function peekSession(selector: string, options: RowOptions & TextOptions 
     return selected.map(({ session: { row, conversation, identified } }): Peek => {
       const tools = row.state === "interrupted" ? abandon(conversation.tools) : conversation.tools;
       const tags = LEGACY_NAME.exec(row.title ?? "")?.[1]?.split("_") ?? [];
-      // Looking for an id opens other files, whose faults are not this session's.
-      const diagnostics = scope.diagnostics.filter(
-        ({ reason, path }) => reason !== "unrecognised" || path === row.transcriptPath,
-      );
+      const { diagnostics } = scope;
       return { ...row, ...conversation, tools, tags, isArchived: identified?.header.isArchived ?? false, diagnostics };
     });
   });

@@ -5,7 +5,7 @@ import { type HarnessOptions, harnessesOf } from "../harness/table";
 import type { StoreFailure } from "../store/certify";
 import { type Citizen, GARDEN_ID } from "../store/record";
 import { absolute } from "../system/paths";
-import type { CallScope } from "../system/scope";
+import { CallScope } from "../system/scope";
 import type { Census } from "./census";
 import { discover, type Found, headerOf, type Located, locate } from "./discover";
 import { claimsOf } from "./processes";
@@ -55,13 +55,19 @@ export async function select(
       });
   }
   // Early entwurf used the garden id as the header's id, so one without a record may still be a native id.
-  const matches = wanted ? await byNativeId(wanted, census, scope, options) : [];
+  // The search opens other sessions' files, whose faults matter only if it finds nothing.
+  const search = new CallScope(scope.system, scope.signal);
+  const matches = wanted ? await byNativeId(wanted, census, search, options) : [];
   const exact = matches.filter(({ id }) => id.toLowerCase() === wanted);
   if (matches.length) return choose(selector, exact.length ? exact : matches);
   if (census.failure && (isGardenId || isSuffix)) return err(census.failure);
   const path = absolute(scope.system, selector);
   if (!isGardenId && scope.stat(path)?.kind === "file") return byPath(path, census, scope);
-  return err({ reason: "not-found", message: `no session matches "${selector}"` });
+  const [unread] = search.diagnostics;
+  const doubt = unread
+    ? `; ${search.diagnostics.length} could not be read, such as ${unread.path}: ${unread.message}`
+    : "";
+  return err({ reason: "not-found", message: `no session matches "${selector}"${doubt}` });
 }
 
 // The one record that claims a path is its gate. Two are no owner at all.

@@ -1,0 +1,43 @@
+import { expect, it } from "vitest";
+import { peek } from "../support/calls";
+import { inMemory, jsonl, RUNNING } from "../support/world";
+
+const requested = { type: "permission.requested", data: { requestId: "r" } };
+
+function read(...lines: object[]) {
+  const world = inMemory();
+  const { path } = world.session("copilot", { steps: RUNNING });
+  world.files.append(path, jsonl(...lines));
+  return peek(world, path);
+}
+
+it.each<[string, object[], string]>([
+  ["an open permission request", [requested], "needs-input"],
+  ["a granted one", [requested, { type: "permission.completed", data: { requestId: "r" } }], "tool-running"],
+  ["a subagent's request", [{ ...requested, agentId: "sub" }], "needs-input"],
+  ["a subagent's reply", [{ type: "assistant.message", agentId: "sub", data: { content: "done" } }], "tool-running"],
+  ["the end of a step", [{ type: "assistant.turn_end" }], "tool-running"],
+  [
+    "an error after the end of a step",
+    [{ type: "assistant.turn_end" }, { type: "session.error" }, { type: "session.shutdown" }],
+    "failed",
+  ],
+  ["a shutdown in mid-turn", [requested, { type: "session.shutdown" }], "interrupted"],
+])("reads %s", async (_, lines, state) => {
+  expect((await read(...lines)).state).toBe(state);
+});
+
+it("does not take auto for a model", async () => {
+  expect((await read({ type: "session.model_change", data: { newModel: "auto" } })).model?.id).toBe("model-1");
+});
+
+it.each([
+  ["\uFEFFname: 1.10\r\n", "1.10", []],
+  ["name: |-\n  two\n  lines\n", "two\nlines", []],
+  ["name: [", null, [{ reason: "unrecognised" }]],
+])("reads the name in %j", async (yaml, title, diagnostics) => {
+  const world = inMemory();
+  const { path } = world.session("copilot");
+  world.files.addFile(`${path}/../workspace.yaml`, yaml);
+  expect(await peek(world, path)).toMatchObject({ title, diagnostics });
+});

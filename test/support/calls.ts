@@ -1,0 +1,47 @@
+import type { ResultAsync } from "neverthrow";
+import {
+  buildSituation,
+  type MapOptions,
+  type MapRow,
+  mapSessions,
+  type Peek,
+  peekSession,
+  type Row,
+  type TextOptions,
+} from "../../src/index";
+import type { World } from "./world";
+
+export async function value<Value>(call: ResultAsync<Value, unknown>): Promise<Value> {
+  const result = await call;
+  if (result.isErr()) throw new Error(JSON.stringify(result.error));
+  return result.value;
+}
+
+/** The failure's reason, or `null` for a success. */
+export async function reason(call: ResultAsync<unknown, { reason: string }>): Promise<string | null> {
+  return (await call).match(
+    () => null,
+    (failure) => failure.reason,
+  );
+}
+
+export function peek({ system }: World, selector: string, options: TextOptions = {}): Promise<Peek> {
+  return value(peekSession(selector, { system, ...options }));
+}
+
+export async function mapRows({ system }: World, options: MapOptions = {}): Promise<readonly MapRow[]> {
+  return (await value(mapSessions({ system, all: true, sinceSeconds: 1e9, ...options }))).rows;
+}
+
+export async function rowOf({ system }: World, gardenId: string): Promise<Row | undefined> {
+  return (await value(buildSituation({ system, all: true }))).rows.find((row) => row.gardenId === gardenId);
+}
+
+export function texts({ messages }: Peek): string[] {
+  return messages.map(({ text }) => text);
+}
+
+/** Seeded, so that a failure repeats. `FUZZ_RUNS` and `FUZZ_SEED` make a longer or another run. */
+export function runs(usual: number): { seed: number; numRuns: number } {
+  return { seed: Number(process.env.FUZZ_SEED ?? 20270101), numRuns: Number(process.env.FUZZ_RUNS ?? usual) };
+}
