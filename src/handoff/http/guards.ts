@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import type { HandlerOptions } from "./handler";
+import type { HandlerOptions } from "./options";
 import { refuse } from "./reply";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];

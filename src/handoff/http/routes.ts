@@ -11,7 +11,7 @@ import { renderPrompt } from "../prompt/roles";
 import { readInbox, writeInbox } from "../state/inbox";
 import { readLog } from "../state/log";
 import { guard } from "./guards";
-import type { Handler, HandlerOptions } from "./handler";
+import type { Handler, HandlerOptions } from "./options";
 import { answer, refuse, reply } from "./reply";
 
 const MAX_BODY_BYTES = 4 * MIB;

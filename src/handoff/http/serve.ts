@@ -7,7 +7,8 @@ import { getRequestListener } from "@hono/node-server";
 import { ok, ResultAsync, safeTry } from "neverthrow";
 import { type Failure, messageOf } from "../../failure";
 import { envOf } from "../surroundings";
-import { createHandler, type HandlerOptions } from "./handler";
+import { createHandler } from "./handler";
+import type { HandlerOptions } from "./options";
 
 export interface Service {
   readonly url: string;

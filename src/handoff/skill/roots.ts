@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { packageRoot } from "../../package-root";
+import { packageRoot } from "../package-root";
 import { envOf, homeOf, projectFolders, type Surroundings } from "../surroundings";
 
 /**
