@@ -9,8 +9,8 @@ import type { Identified, IdentityReason } from "../transcript/gate";
 import type { Probe } from "./sockets";
 
 /**
- * Why a session cannot be resumed. `not-resumable` is for the harness's own command alone: a subagent, or a harness
- * that has no such command.
+ * Why a session cannot be resumed. The last two are for the harness's own command alone; `not-resumable` is a
+ * subagent, or a harness that has no such command.
  * @public
  */
 export type ResumeReason =
@@ -27,6 +27,7 @@ export type ResumeReason =
   | "cwd-not-directory"
   | "no-recorded-model"
   | "model-drift"
+  | "archived"
   | "not-resumable";
 
 /**
@@ -87,6 +88,7 @@ export function resumeCommandOf(
 ): ResumeCommand | ResumeReason {
   const { nativeId, cwd, isSubagent } = header;
   if (isSubagent || !harness.resume || !SAFE_ID.test(nativeId)) return "not-resumable";
+  if (header.isArchived) return "archived";
   if (claim && claim.status !== "gone") return claim.status === "running" ? "target-live" : "target-indeterminate";
   return cwdRefusal(cwd, scope)?.reason ?? { argv: harness.resume(nativeId, file.path, scope), cwd: cwd ?? "" };
 }

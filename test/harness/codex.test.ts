@@ -136,7 +136,7 @@ it("shows a rewound thread as its newest file, and counts it once past the limit
 
 it("reads an archived, compressed rollout, and names one that is damaged", async () => {
   const world = inMemory();
-  const { id, path, text } = world.session("codex", { title: "Kept" });
+  const { id, path, text } = world.session("codex", { title: "Kept", steps: RUNNING });
   world.files.remove(path);
   world.files.addFile(`.codex/archived_sessions/rollout-${id}.jsonl.zst`, zstdFrame(text));
   const damaged = world.files.addFile(
@@ -144,7 +144,7 @@ it("reads an archived, compressed rollout, and names one that is damaged", async
     zstdFrame(text).subarray(0, 40),
   );
   expect(await value(mapSessions({ system: world.system }))).toMatchObject({
-    rows: [{ nativeId: id, isArchived: true, title: "Kept", state: "waiting-for-user" }],
+    rows: [{ nativeId: id, isArchived: true, title: "Kept", state: "interrupted", resumeBlockedBy: "archived" }],
     diagnostics: [{ reason: "unreadable", path: damaged }],
   });
 });

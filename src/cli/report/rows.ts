@@ -120,7 +120,6 @@ function labelOf(row: Shown): string {
     [...new Set(row.pendingTools)].join(","),
     row.backgroundAgents && `${row.backgroundAgents} in background`,
     row.subagents && `${row.subagents} sub`,
-    row.isArchived && "archived",
   ].filter(Boolean);
   return `${notes.length ? `[${notes.join("; ")}] ` : ""}${row.title ?? row.task ?? ""}`;
 }

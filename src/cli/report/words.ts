@@ -6,7 +6,6 @@ import { type Screen, type Tone, wrap } from "./screen";
 export type Shown = Omit<Child, "evidence"> & {
   readonly evidence?: string;
   readonly subagents?: number;
-  readonly isArchived?: boolean;
 };
 
 export const STATE_TONES: Readonly<Record<State, Tone>> = {

@@ -41,16 +41,19 @@ function open(source: TranscriptSource, scope: Scope): Header | null {
   if (nativeId === null) return null;
   let hasTurnMarkers: boolean | undefined;
   const parent = parentOf(meta);
+  const isArchived = /[\\/]archived_sessions[\\/]/.test(source.path);
   return {
     nativeId,
     cwd: isBare ? cwdInContext(source) : asText(meta.cwd),
     startedAt: asText(meta.timestamp) ?? asText(line.timestamp),
     parent,
     isSubagent: parent?.evidence === "subagent" || asObject(meta.source).subagent !== undefined,
-    isArchived: /[\\/]archived_sessions[\\/]/.test(source.path),
-    decode(entries) {
+    isArchived,
+    *decode(entries) {
+      // Codex does not run an archived thread.
+      if (isArchived) yield { kind: "exit" };
       hasTurnMarkers ??= line.ordinal !== undefined || startsWithMarker(source);
-      return decodeCodex(entries, { hasTurnMarkers, firstOrdinal: asCount(meta.subagent_history_start_ordinal) });
+      yield* decodeCodex(entries, { hasTurnMarkers, firstOrdinal: asCount(meta.subagent_history_start_ordinal) });
     },
     title: () => titles(homeOf(source.path) ?? usualHome(scope), scope).get(nativeId) ?? null,
   };
