@@ -14,9 +14,9 @@ export type Env = Readonly<Record<string, string | undefined>>;
  */
 export interface Surroundings {
   /** The source of `HOME`, `PATH` and the `SITREP_` settings, and what a host inherits. Default: `process.env`. */
-  readonly env?: Env;
+  readonly env?: Env | undefined;
   /** The inbox and the log live here. Default: `$SITREP_STATE_DIR`, else `agent-sitrep` in the XDG state folder. */
-  readonly stateDir?: string;
+  readonly stateDir?: string | undefined;
 }
 
 export function envOf({ env }: Surroundings): Env {

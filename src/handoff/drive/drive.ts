@@ -19,16 +19,16 @@ import { judge, quote } from "./verdict";
  */
 export interface TurnOptions extends Surroundings {
   /** Where the host runs. Default: the working folder. */
-  readonly cwd?: string;
+  readonly cwd?: string | undefined;
   /** Default: 90. At most a week. */
-  readonly timeoutSeconds?: number;
+  readonly timeoutSeconds?: number | undefined;
   /** The `session_id` of an earlier turn, to go on with that session. */
-  readonly resume?: string;
+  readonly resume?: string | undefined;
   /** Leaves the host's own settings for tools and hooks in force. Default: no tools and no project hooks. */
-  readonly allowTools?: boolean;
+  readonly allowTools?: boolean | undefined;
   /** Ends the turn, with every process that it started. */
-  readonly signal?: AbortSignal;
-  readonly runner?: Runner;
+  readonly signal?: AbortSignal | undefined;
+  readonly runner?: Runner | undefined;
 }
 
 /**

@@ -18,7 +18,7 @@ export interface PromptOptions {
   readonly role: string;
   readonly prompt: string;
   /** Default: `agents/roles` in the working folder or, where there is none, the package's samples. */
-  readonly root?: string;
+  readonly root?: string | undefined;
 }
 
 /**
@@ -26,7 +26,7 @@ export interface PromptOptions {
  * @public
  */
 export interface RenderOptions extends PromptOptions {
-  readonly inputs?: Inputs;
+  readonly inputs?: Inputs | undefined;
 }
 
 /**

@@ -9,9 +9,9 @@ import { envOf, homeOf, projectFolders, type Surroundings } from "../surrounding
  */
 export interface SkillOptions extends Surroundings {
   /** Folders that hold `ID/SKILL.md`; the first hit wins. Default: the hosts' project, then user folders. */
-  readonly skillsRoots?: readonly string[];
+  readonly skillsRoots?: readonly string[] | undefined;
   /** A project whose skills come before the working folder's. A host runs in it. */
-  readonly cwd?: string;
+  readonly cwd?: string | undefined;
 }
 
 const PROJECT_FOLDERS = [".agents", ".claude", ".gemini", ".pi", ".github"];

@@ -36,7 +36,7 @@ export interface InboxOptions extends SkillOptions {
   /** The prompt, which is stored as it is. */
   readonly body: string;
   /** The skill to attach after it. */
-  readonly skillHint?: string | null;
+  readonly skillHint?: string | null | undefined;
 }
 
 /**

@@ -37,7 +37,7 @@ export interface Listing<Item> {
  */
 export interface ListOptions extends Surroundings {
   /** Default: everything. */
-  readonly limit?: number;
+  readonly limit?: number | undefined;
 }
 
 /**
