@@ -1,51 +1,64 @@
 import { basename } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { withNotices } from "./scripts/notices.mjs";
-import handoff from "./tsup.handoff.mjs";
 
 const shared: Options = {
   target: "node20",
   platform: "node",
+  // tsup splits CommonJS by rewriting it a second time, which breaks minified code.
   splitting: false,
   removeNodeProtocol: false,
   esbuildOptions(options, { format }) {
-    // The package's ES module build, which can be trimmed and needs no `require`.
-    options.alias = { yaml: "./node_modules/yaml/browser/index.js" };
+    options.alias = {
+      // The package's ES module build, which can be trimmed and needs no `require`.
+      yaml: "./node_modules/yaml/browser/index.js",
+      "@modelcontextprotocol/server/_shims": "./src/handoff/mcp/sdk-shims.ts",
+    };
     options.mainFields = ["module", "main"];
     // In CommonJS, `import()` would start the ES module loader.
     options.supported = { "dynamic-import": format === "esm" };
   },
 };
 
-// Most runs need none of these, and together they are larger than the rest of the command. Each is loaded with
-// `import()` and becomes a bundle of its own (tsup's code splitting is for ES modules, which start slower).
-const ON_DEMAND = ["harness/copilot/workspace", "harness/codex/zstd", "store/compiled", "cli/report/cells"];
-const bundleName = (source: string): string => `sitrep-${basename(source)}`;
+// zod is bundled: only the schemas in use are kept, which loads several times faster than the package.
+// Names stay, for stack traces.
+function library(name: string, source: string): Options {
+  const size = { noExternal: ["zod"], minifyWhitespace: true, minifySyntax: true };
+  return { ...shared, ...size, entry: { [name]: source }, format: ["esm", "cjs"], dts: true };
+}
 
-const onDemand: NonNullable<Options["esbuildPlugins"]>[number] = {
-  name: "on-demand",
-  setup(build) {
-    build.onResolve({ filter: /^\./ }, ({ kind, path }) =>
-      kind === "dynamic-import" ? { path: `./${bundleName(path)}.js`, external: true } : null,
-    );
-  },
-};
-
-const builds: Options[] = [
-  // zod is bundled: only the schemas in use are kept, which loads several times faster than the package.
-  { ...shared, entry: { index: "src/index.ts" }, format: ["esm", "cjs"], noExternal: ["zod"], dts: true },
-  { ...shared, entry: { testing: "src/testing/index.ts" }, format: ["esm", "cjs"], dts: true },
-  {
-    ...shared,
-    entry: {
-      sitrep: "src/cli/sitrep.ts",
-      ...Object.fromEntries(ON_DEMAND.map((source) => [bundleName(source), `src/${source}.ts`])),
+// What a command loads with `import()` is a bundle of its own, so that runs which do not need it never parse it.
+function command(name: string, onDemand: string[]): Options {
+  const bundleOf = (path: string): string => `${name}-${basename(path)}`;
+  const parts = Object.fromEntries(onDemand.map((path) => [bundleOf(path), `src/${path}.ts`]));
+  const apart: NonNullable<Options["esbuildPlugins"]>[number] = {
+    name: "on-demand",
+    setup(build) {
+      build.onResolve({ filter: /^\./ }, ({ kind, path }) =>
+        kind === "dynamic-import" && bundleOf(path) in parts
+          ? { path: `./${bundleOf(path)}.js`, external: true }
+          : null,
+      );
     },
-    format: "cjs",
-    noExternal: [/^[^.]/],
-    minify: true,
-    esbuildPlugins: [onDemand],
-  },
-];
+  };
+  const entry = { [name]: `src/cli/${name}.ts`, ...parts };
+  return { ...shared, entry, format: "cjs", noExternal: [/^[^.]/], minify: true, esbuildPlugins: [apart] };
+}
 
-export default defineConfig(withNotices([...builds, ...handoff]));
+// Some of hand-off's bundled packages are CommonJS, and ask for Node's own modules with `require`.
+const REQUIRE = 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);';
+
+export default defineConfig(
+  withNotices([
+    library("index", "src/index.ts"),
+    library("testing", "src/testing/index.ts"),
+    {
+      ...library("handoff", "src/handoff/index.ts"),
+      // Gives the ES module a `__dirname`, by which the samples are found.
+      shims: true,
+      banner: ({ format }) => (format === "esm" ? { js: REQUIRE } : {}),
+    },
+    command("sitrep", ["harness/copilot/workspace", "harness/codex/zstd", "store/compiled", "cli/report/cells"]),
+    command("sitrep-handoff", ["handoff/mcp/server", "handoff/http/serve"]),
+  ]),
+);

@@ -14,8 +14,8 @@ test("the notices cover the packages of every bundle, and none that is only a to
 });
 
 test.each([
-  ["prompts/list", ["sitrep-handoff-mcp.js"]],
-  ["/api/v1/workspace", ["handoff.js", "sitrep-handoff-http.js"]],
+  ["prompts/list", ["sitrep-handoff-server.js"]],
+  ["/api/v1/workspace", ["handoff.js", "sitrep-handoff-serve.js"]],
 ])("the code for %s is only in %j", (mark, files) => {
   const bundles = readdirSync(join(REPOSITORY, "dist")).filter((file) => file.endsWith(".js"));
   expect(bundles.filter((file) => built(file).includes(mark))).toEqual(files);

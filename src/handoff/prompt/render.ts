@@ -66,8 +66,10 @@ export function fill({ info, body }: Template, inputs: Inputs): Result<Rendered,
     });
     if (undeclared.size) return err(misfit("undeclared-placeholder", "undeclared placeholder(s)", undeclared));
 
-    const unknown = [...values.keys()].filter((name) => !declared.has(name));
-    const choices = [...declared].join(", ") || "none";
+    // A stray name may be the misspelling of an absent one. With none absent, it is only surplus.
+    const isComplete = [...declared].every((name) => values.has(name));
+    const unknown = isComplete ? [] : [...values.keys()].filter((name) => !declared.has(name));
+    const choices = [...declared].join(", ");
     if (unknown.length) return err(misfit("unknown-input", `the prompt takes ${choices}; unknown input(s)`, unknown));
     if (Math.max(added, Buffer.byteLength(rendered)) > MAX_TEXT_BYTES) return err(tooLarge("the rendered prompt"));
     return ok({ rendered, skill_hint: info.skill_hint });
