@@ -5,14 +5,16 @@ import type { Entry } from "./json";
 
 /**
  * An open transcript, as a harness sees it. Both ends are bounded and read only as far as they are iterated.
- * With a `mark`, only lines that hold that text are parsed; the search is fastest when its first character is rare.
  * @public
  */
 export interface TranscriptSource {
   readonly path: string;
   /** The lines that start in the first MiB, oldest first. */
-  head(mark?: string): Iterable<Entry>;
-  /** The lines within about a MiB of the last event, newest first. */
+  head(): Iterable<Entry>;
+  /**
+   * The lines within about a MiB of the last event that hold the text `mark`, newest first. No others are parsed. The
+   * search is fastest when the mark's first character is rare.
+   */
   tail(mark: string): Iterable<Entry>;
 }
 
@@ -86,8 +88,8 @@ export interface Harness {
   readonly bookkeeping?: RegExp;
   /** For files that are not plain JSON Lines: which they are, and how to turn one into that. */
   readonly packed?: { readonly suffix: string; unpack(bytes: Uint8Array): Uint8Array | Promise<Uint8Array> };
-  /** The pid or lock files of a home, each judged. With `nativeId`, the others may be left out. */
-  processes?(home: string, scope: Scope, nativeId: string | undefined): Iterable<ProcessClaim>;
+  /** The pid or lock files of a home, each judged. */
+  processes?(home: string, scope: Scope): Iterable<ProcessClaim>;
   /** The command that continues a session. */
   resume?(nativeId: string, path: string, scope: Scope): readonly string[];
 }

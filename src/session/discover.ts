@@ -1,8 +1,8 @@
-import type { Harness, Header } from "../harness/harness";
+import type { Harness } from "../harness/harness";
 import { type HarnessOptions, homesOf } from "../harness/table";
 import type { CallScope } from "../system/scope";
 import type { FileStat } from "../system/system";
-import { withHeader } from "../transcript/gate";
+import { factsOf, type HeaderFacts, withHeader } from "../transcript/gate";
 
 /** A path in a harness's home that should be a transcript. */
 export interface Found {
@@ -59,10 +59,10 @@ export async function locate(
 }
 
 /** A file's header, read once in a call; `null`, with a diagnostic, when it has none. */
-export function headerOf({ path, harness }: Found, scope: CallScope): Promise<Header | null> {
+export function headerOf({ path, harness }: Found, scope: CallScope): Promise<HeaderFacts | null> {
   return scope.once(`header of ${path}`, async () => {
     if (scope.isPauseDue()) await scope.pause();
-    return (await withHeader(path, harness, scope, ({ header }) => header)).unwrapOr(null);
+    return (await withHeader(path, harness, scope, ({ header }) => factsOf(header))).unwrapOr(null);
   });
 }
 

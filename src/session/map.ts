@@ -7,7 +7,8 @@ import type { State } from "../transcript/state";
 import { Census } from "./census";
 import { discover, type Found } from "./discover";
 import { type Listing, type ListOptions, projectFilter } from "./listing";
-import { isLiveRow, type Row, RowMaker, type Session } from "./row";
+import { type Session, SessionReader } from "./reader";
+import { isLiveRow, type Row } from "./row";
 import { probeSockets } from "./sockets";
 import { Subagents } from "./subagents";
 import { type Filter, Survey } from "./survey";
@@ -62,12 +63,12 @@ export function mapSessions(options: MapOptions = {}): ResultAsync<Listing<MapRo
       return err({ reason: "invalid-options", message: `unknown backend "${stranger}"; choose from ${known}` });
     }
     const census = await Census.take(scope);
-    const maker = new RowMaker(scope, options, await probeSockets(census.citizens, true, scope));
+    const reader = new SessionReader(scope, options, await probeSockets(census.citizens, true, scope));
     const chosen = harnesses.filter(({ backend }) => options.backends?.includes(backend) ?? true);
     const nowMs = scope.system.now();
     const filter = filterOf(options, nowMs);
     const found = await discover(chosen, scope, options);
-    const { sessions, omitted } = await new Survey(maker, census, chosen, filter).run(found);
+    const { sessions, omitted } = await new Survey(reader, census, chosen, filter).run(found);
     const rows = await toMapRows(sessions, found, Math.min(filter.earliestMs, oldestStart(sessions)), scope, options);
     if (options.order === "attention")
       rows.sort((a, b) => URGENCY[a.state] - URGENCY[b.state] || +isLiveRow(b) - +isLiveRow(a));
@@ -103,7 +104,7 @@ function activityOf({ modifiedAt }: Row, nowMs: number): MapRow["activity"] {
 // No subagent was written before its parent started.
 function oldestStart(sessions: readonly Session[]): number {
   return sessions.reduce(
-    (oldest, { identified }) => Math.min(oldest, Date.parse(identified?.header.startedAt ?? "") || oldest),
+    (oldest, { read }) => Math.min(oldest, Date.parse(read?.header.startedAt ?? "") || oldest),
     Number.POSITIVE_INFINITY,
   );
 }
@@ -117,17 +118,14 @@ async function toMapRows(
 ): Promise<MapRow[]> {
   const subagents = new Subagents(scope, options, earliestMs, found);
   const rows: MapRow[] = [];
-  for (const { row, identified } of sessions) {
+  for (const { row, read } of sessions) {
     if (scope.isPauseDue()) await scope.pause();
-    const children =
-      identified && row.transcriptPath
-        ? await subagents.of(identified.harness, identified.header, row.transcriptPath)
-        : [];
+    const children = read ? await subagents.of(read) : [];
     rows.push({
       ...row,
       activity: activityOf(row, scope.system.now()),
       subagents: children.length,
-      isArchived: identified?.header.isArchived ?? false,
+      isArchived: read?.header.isArchived ?? false,
     });
   }
   return rows;

@@ -1,5 +1,6 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Failure } from "../failure";
+import type { Citizen } from "../store/record";
 import { type CallFailure, call } from "../system/call";
 import type { CallScope, Diagnostic } from "../system/scope";
 import { asWritten, type Identified, withAnyHeader, withHeader } from "../transcript/gate";
@@ -7,7 +8,8 @@ import { abandon } from "../transcript/history";
 import { optionsSchema } from "../transcript/options";
 import type { Conversation, TextOptions } from "../transcript/read";
 import { Census } from "./census";
-import { type Row, RowMaker, type RowOptions, type Session } from "./row";
+import { type Session, SessionReader } from "./reader";
+import type { Row, RowOptions } from "./row";
 import { type SelectorFailure, select, type Target } from "./selector";
 import { probeSockets } from "./sockets";
 
@@ -41,13 +43,18 @@ const LEGACY_NAME = /^\d{8}T\d{6}-[0-9a-f]{6}==[^/=]+\/[^/=]+--[a-z0-9-]+__([a-z
 export function peekSession(selector: string, options: RowOptions & TextOptions = {}): ResultAsync<Peek, PeekFailure> {
   return call(options, optionsSchema, async (scope) => {
     const selected = await selectSession(selector, scope, options, options);
-    return selected.map(({ session: { row, conversation, identified } }): Peek => {
+    return selected.map(({ session: { row, read } }): Peek => {
+      const conversation = read?.conversation ?? unread();
       const tools = row.state === "interrupted" ? abandon(conversation.tools) : conversation.tools;
       const tags = LEGACY_NAME.exec(row.title ?? "")?.[1]?.split("_") ?? [];
       const { diagnostics } = scope;
-      return { ...row, ...conversation, tools, tags, isArchived: identified?.header.isArchived ?? false, diagnostics };
+      return { ...row, ...conversation, tools, tags, isArchived: read?.header.isArchived ?? false, diagnostics };
     });
   });
+}
+
+function unread(): Conversation {
+  return { messages: [], tools: [], thinking: null, window: { scope: "tail", records: 0, from: null, to: null } };
 }
 
 /** Resolves a selector and reads its session. */
@@ -76,14 +83,14 @@ export async function readTarget(
   options: RowOptions,
   text?: TextOptions,
 ): Promise<Result<Session, Failure<"transcript-missing" | "identity-unverified">>> {
-  const makerFor = async (citizen: Census["citizens"][number] | null): Promise<RowMaker> =>
-    new RowMaker(scope, options, await probeSockets(citizen ? [citizen] : [], false, scope), text);
-  if (target.kind === "citizen") return ok(await (await makerFor(target.citizen)).ofCitizen(target.citizen));
-  if (target.kind === "process") return ok((await makerFor(null)).ofProcess(target.harness, target.claim));
+  const readerFor = async (citizen: Citizen | null): Promise<SessionReader> =>
+    new SessionReader(scope, options, await probeSockets(citizen ? [citizen] : [], false, scope), text);
+  if (target.kind === "citizen") return ok(await (await readerFor(target.citizen)).ofCitizen(target.citizen));
+  if (target.kind === "process") return ok((await readerFor(null)).ofProcess(target.harness, target.claim));
   const read = async (opened: Identified): Promise<Session> => {
     const identified = asWritten(opened, options);
     const owner = census.ownerOf(identified);
-    return (await makerFor(owner)).ofFile(identified, owner);
+    return (await readerFor(owner)).ofFile(identified, owner);
   };
   return target.harness
     ? withHeader(target.path, target.harness, scope, read)

@@ -1,11 +1,12 @@
 import { err, ok, type Result } from "neverthrow";
 import type { Failure } from "../failure";
-import type { Harness, Header, ProcessClaim } from "../harness/harness";
+import type { Harness, ProcessClaim } from "../harness/harness";
 import { type HarnessOptions, harnessesOf } from "../harness/table";
 import type { StoreFailure } from "../store/certify";
 import { type Citizen, GARDEN_ID } from "../store/record";
 import { absolute } from "../system/paths";
 import { CallScope } from "../system/scope";
+import type { HeaderFacts } from "../transcript/gate";
 import type { Census } from "./census";
 import { discover, type Found, headerOf, type Located, locate } from "./discover";
 import { claimsOf } from "./processes";
@@ -134,8 +135,8 @@ async function filesHolding(
   fits: (id: string) => boolean,
   found: Found[],
   scope: CallScope,
-): Promise<{ file: Located; header: Header }[]> {
-  const held: { file: Located; header: Header }[] = [];
+): Promise<{ file: Located; header: HeaderFacts }[]> {
+  const held: { file: Located; header: HeaderFacts }[] = [];
   const current = new Set<string>();
   for (const file of await locate(found, scope)) {
     const header = await headerOf(file, scope);

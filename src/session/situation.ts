@@ -6,7 +6,8 @@ import { type CallFailure, call } from "../system/call";
 import type { CallScope } from "../system/scope";
 import { optionsSchema } from "../transcript/options";
 import { type Listing, type ListOptions, projectFilter } from "./listing";
-import { type Row, RowMaker } from "./row";
+import { SessionReader } from "./reader";
+import type { Row } from "./row";
 import { probeSockets } from "./sockets";
 
 interface Candidate {
@@ -25,15 +26,15 @@ export function buildSituation(options: ListOptions = {}): ResultAsync<Listing, 
     const certified = await certify(scope);
     if (certified.isErr()) return err(certified.error);
     const { citizens, defects, store } = certified.value;
-    const maker = new RowMaker(scope, options, await probeSockets(citizens, true, scope));
-    const candidates = await recentOrLive(citizens, maker);
+    const reader = new SessionReader(scope, options, await probeSockets(citizens, true, scope));
+    const candidates = await recentOrLive(citizens, reader);
 
     let places = (options.limit ?? 24) - candidates.filter(({ isLive }) => isLive).length;
     const rows: Row[] = [];
     for (const { citizen, isLive } of candidates) {
       if (!isLive && places-- < 1) continue;
       if (scope.isPauseDue()) await scope.pause();
-      rows.push((await maker.ofCitizen(citizen)).row);
+      rows.push((await reader.ofCitizen(citizen)).row);
     }
     return ok({
       rows,
@@ -45,16 +46,16 @@ export function buildSituation(options: ListOptions = {}): ResultAsync<Listing, 
   });
 }
 
-async function recentOrLive(citizens: readonly Citizen[], maker: RowMaker): Promise<Candidate[]> {
-  const { scope } = maker;
-  const { project, all, sinceSeconds = 86_400 }: ListOptions = maker.options;
+async function recentOrLive(citizens: readonly Citizen[], reader: SessionReader): Promise<Candidate[]> {
+  const { scope } = reader;
+  const { project, all, sinceSeconds = 86_400 }: ListOptions = reader.options;
   const inProject = projectFilter(project);
   const earliestMs = all ? Number.NEGATIVE_INFINITY : scope.system.now() - sinceSeconds * 1000;
   const candidates: Candidate[] = [];
   for (const citizen of citizens) {
     if (scope.isPauseDue()) await scope.pause();
     if (!inProject(citizen.cwd)) continue;
-    const isLive = maker.isLive(citizen);
+    const isLive = reader.isLive(citizen);
     const writtenMs = lastWritten(citizen, scope);
     if (isLive || writtenMs >= earliestMs) candidates.push({ citizen, writtenMs, isLive });
   }

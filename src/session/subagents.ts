@@ -1,7 +1,8 @@
-import type { Harness, Header } from "../harness/harness";
+import type { Harness } from "../harness/harness";
 import type { HarnessOptions } from "../harness/table";
 import type { CallScope } from "../system/scope";
 import { discover, type Found, headerOf, isPacked, locate } from "./discover";
+import type { Session } from "./reader";
 
 /** Finds the subagents that have files of their own: under their parent, or beside it with a header that names it. */
 export class Subagents {
@@ -16,7 +17,7 @@ export class Subagents {
     private readonly found?: readonly Found[],
   ) {}
 
-  async of(harness: Harness, { nativeId }: Header, path: string): Promise<Found[]> {
+  async of({ harness, header: { nativeId }, path }: NonNullable<Session["read"]>): Promise<Found[]> {
     const nested = harness.children?.(path, nativeId, this.scope).map((child) => ({ path: child, harness })) ?? [];
     if (!harness.mayBeSubagent) return nested;
     if (!this.beside.has(harness)) this.beside.set(harness, this.byParent(harness));

@@ -4,7 +4,8 @@ import { asWritten, withHeader } from "../transcript/gate";
 import type { Census } from "./census";
 import { type Found, headerOf, isPacked, type Located, locate } from "./discover";
 import { claimsOf } from "./processes";
-import { isLiveRow, type RowMaker, type Session } from "./row";
+import type { Session, SessionReader } from "./reader";
+import { isLiveRow } from "./row";
 
 /** What a survey keeps. */
 export interface Filter {
@@ -24,12 +25,12 @@ export class Survey {
   private readonly placed = new Set<string>();
 
   constructor(
-    private readonly maker: RowMaker,
+    private readonly reader: SessionReader,
     private readonly census: Census,
     private readonly harnesses: readonly Harness[],
     private readonly filter: Filter,
   ) {
-    this.scope = maker.scope;
+    this.scope = reader.scope;
   }
 
   async run(found: readonly Found[]): Promise<{ sessions: Session[]; omitted: number }> {
@@ -47,7 +48,7 @@ export class Survey {
       if (looksLive(file)) keep(await this.read(file));
       else rest.push(file);
     }
-    for (const session of await this.liveWithoutFile()) keep(session);
+    for (const session of await this.liveWithoutFile(sessions)) keep(session);
     const live = sessions.filter(isLive);
     const others = sessions.filter((session) => !isLive(session) && writtenMs(session) >= filter.earliestMs);
 
@@ -67,15 +68,15 @@ export class Survey {
   }
 
   private async read(file: Located): Promise<Session | null> {
-    const { scope, maker } = this;
+    const { scope, reader } = this;
     if (scope.isPauseDue()) await scope.pause();
     const read = await withHeader(file.path, file.harness, scope, (opened) => {
-      const identified = asWritten(opened, maker.options);
+      const identified = asWritten(opened, reader.options);
       const { header, harness } = identified;
       const isFirst = this.place(harness, header.nativeId);
       if (header.parent?.evidence === "subagent" || (harness.newestFileWins && !isFirst)) return null;
       return this.filter.wantsHeader(harness.backend, header.cwd)
-        ? maker.ofFile(identified, this.census.ownerOf(identified))
+        ? reader.ofFile(identified, this.census.ownerOf(identified))
         : null;
     });
     return read.unwrapOr(null);
@@ -98,13 +99,13 @@ export class Survey {
 
   /** Tells by its path whether a file belongs to a live socket or process. */
   private liveFiles(): (found: Found) => boolean {
-    const { maker, scope } = this;
+    const { reader, scope } = this;
     const paths = new Set(
-      this.census.citizens.filter((citizen) => maker.isLive(citizen)).map(({ transcriptPath }) => transcriptPath),
+      this.census.citizens.filter((citizen) => reader.isLive(citizen)).map(({ transcriptPath }) => transcriptPath),
     );
     const running = new Map<Harness, Set<string | null | undefined>>();
     for (const harness of this.harnesses) {
-      const ids = [...claimsOf(harness, scope, maker.options).values()].filter(({ status }) => status === "running");
+      const ids = [...claimsOf(harness, scope, reader.options).values()].filter(({ status }) => status === "running");
       if (ids.length) running.set(harness, new Set(ids.map(({ nativeId }) => nativeId)));
     }
     return ({ path, harness }) =>
@@ -112,17 +113,20 @@ export class Survey {
   }
 
   /** Live sessions that have no transcript yet, or one outside every home. */
-  private async liveWithoutFile(): Promise<Session[]> {
-    const { maker, scope } = this;
+  private async liveWithoutFile(read: readonly Session[]): Promise<Session[]> {
+    const { reader, scope } = this;
     const sessions: Session[] = [];
-    for (const citizen of this.census.citizens.filter((each) => maker.isLive(each))) {
+    const joined = new Set(read.map(({ row }) => row.gardenId));
+    for (const citizen of this.census.citizens.filter((each) => reader.isLive(each))) {
       const harness = this.harnesses.find(({ backend }) => backend === citizen.backend);
-      if (harness && this.place(harness, citizen.nativeSessionId)) sessions.push(await maker.ofCitizen(citizen));
+      if (!harness || joined.has(citizen.gardenId)) continue;
+      this.place(harness, citizen.nativeSessionId);
+      sessions.push(await reader.ofCitizen(citizen));
     }
     for (const harness of this.harnesses) {
-      for (const claim of claimsOf(harness, scope, maker.options).values()) {
+      for (const claim of claimsOf(harness, scope, reader.options).values()) {
         if (claim.status === "running" && this.place(harness, claim.nativeId))
-          sessions.push(maker.ofProcess(harness, claim));
+          sessions.push(reader.ofProcess(harness, claim));
       }
     }
     return sessions.filter(({ row }) => this.filter.wantsHeader(row.backend, row.cwd));

@@ -1,15 +1,14 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
-import type { Header } from "../harness/harness";
 import { harnessesOf } from "../harness/table";
 import { call } from "../system/call";
 import type { CallScope, Diagnostic } from "../system/scope";
-import { withHeader } from "../transcript/gate";
+import { type HeaderFacts, withHeader } from "../transcript/gate";
 import { optionsSchema } from "../transcript/options";
 import type { Census } from "./census";
 import { discover, headerOf, isPacked, locate } from "./discover";
 import { type Link, scanLineage, type Unanswered } from "./lineage";
 import { type PeekFailure, readTarget, selectSession } from "./peek";
-import { BLANK_ROW, type Row, type RowOptions } from "./row";
+import { type Row, type RowOptions, toRow } from "./row";
 import { select, type Target } from "./selector";
 import { Subagents } from "./subagents";
 
@@ -55,12 +54,10 @@ export function traceChildren(selector: string, options: TraceOptions = {}): Res
   return call(options, optionsSchema, async (scope): Promise<Result<Trace, PeekFailure>> => {
     const selected = await selectSession(selector, scope, options);
     if (selected.isErr()) return err(selected.error);
-    const { row: parent, identified } = selected.value.session;
-    const path = parent.transcriptPath;
-    if (!identified || path === null)
-      return ok({ parent, children: [], unanswered: [], diagnostics: scope.diagnostics });
+    const { row: parent, read } = selected.value.session;
+    if (!read) return ok({ parent, children: [], unanswered: [], diagnostics: scope.diagnostics });
 
-    const { header, harness } = identified;
+    const { path, header, harness } = read;
     const scanned = await withHeader(path, harness, scope, (again) =>
       again.header.nativeId === header.nativeId ? scanLineage(again) : null,
     );
@@ -69,7 +66,7 @@ export function traceChildren(selector: string, options: TraceOptions = {}): Res
 
     const family = new Family(parent, selected.value.census, scope, options);
     for (const link of scanned.value.links) await family.addLink(link);
-    for (const file of await new Subagents(scope, options, 0).of(harness, header, path))
+    for (const file of await new Subagents(scope, options, 0).of(read))
       await family.add({ kind: "file", ...file }, "subagent");
     if (options.heuristic)
       for (const target of await neighbours(parent, header, scope, options)) await family.add(target, "time-adjacent");
@@ -104,7 +101,8 @@ class Family {
     const target: Target | null = citizen ? { kind: "citizen", citizen } : found;
     const gardenId = evidence === "subagent" ? null : id;
     if (target && (await this.add(target, evidence, gardenId))) return;
-    this.children.push({ ...BLANK_ROW, gardenId, nativeId: gardenId ? null : id, backend: null, evidence });
+    const blank = toRow({ nativeId: id, backend: "", identity: "no-transcript" }, undefined);
+    this.children.push({ ...blank, gardenId, nativeId: gardenId ? null : id, backend: null, evidence });
   }
 
   async add(target: Target, evidence: Child["evidence"], gardenId: string | null = null): Promise<boolean> {
@@ -118,7 +116,7 @@ class Family {
   }
 }
 
-async function neighbours(parent: Row, header: Header, scope: CallScope, options: RowOptions): Promise<Target[]> {
+async function neighbours(parent: Row, header: HeaderFacts, scope: CallScope, options: RowOptions): Promise<Target[]> {
   const endMs = Date.parse(parent.lastEventAt ?? parent.modifiedAt ?? "");
   const earliestMs = (Date.parse(header.startedAt ?? "") || endMs) - ADJACENT_MS;
   const found = await discover(harnessesOf(options), scope, options);

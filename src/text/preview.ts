@@ -9,7 +9,7 @@ export function preview(text: string, chars: number, masksSecrets: boolean): str
   const trimmed = text.trim();
   if (!masksSecrets) return cut(trimmed, chars);
   // Only what can be shown is scanned. Masking shortens text, so the window grows until it reaches past the cut.
-  for (let window = chars + 2 * MARGIN; ; window *= 2) {
+  for (let window = chars + MARGIN + 1; ; window *= 2) {
     const start = trimmed.slice(0, window);
     // An escape inside a key would hide it here, and be gone by the time it is printed.
     const visible = printable(start);

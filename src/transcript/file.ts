@@ -6,6 +6,8 @@ import type { FileStat, OpenFile } from "../system/system";
 import { type Cursor, type Line, LineReader, linesOf } from "./lines";
 
 const PREFIX_BYTES = 512;
+// Enough lines for most headers and tasks.
+const HEAD_BATCH = 4;
 
 /** A backward read, and what it has passed so far. */
 export interface TailCursor extends Cursor {
@@ -27,6 +29,8 @@ export class TranscriptFile implements TranscriptSource {
   tailFloor: number;
   readonly size: number;
   private readonly reader: LineReader;
+  private readonly headEntries: Entry[] = [];
+  private headEnd = 0;
 
   private constructor(
     readonly path: string,
@@ -60,13 +64,10 @@ export class TranscriptFile implements TranscriptSource {
     }
   }
 
-  *head(mark?: string): Generator<Entry> {
-    for (const block of this.reader.forward(DETAIL_BYTES)) {
-      if (!block) throw new TooLarge("a line", MAX_LINE_BYTES);
-      for (const line of linesOf(block, mark ? [mark] : undefined)) {
-        const entry = parseLine(line, this.harness.bookkeeping);
-        if (entry && entry !== MALFORMED) yield entry;
-      }
+  // The header and the task are read from the same few lines, so those are kept.
+  *head(): Generator<Entry> {
+    for (let index = 0; index < this.headEntries.length || this.readMoreHead(); index++) {
+      yield this.headEntries[index] as Entry;
     }
   }
 
@@ -93,7 +94,7 @@ export class TranscriptFile implements TranscriptSource {
 
   /** Streams the whole file in flat memory, until `visit` gives `true`. A line that is too long is reported and passed. */
   async scan({ marks, skip }: ScanFilter, visit: (text: string) => boolean | undefined): Promise<void> {
-    for (const block of this.reader.forward(this.size)) {
+    for (const block of this.reader.forward(0, this.size)) {
       if (this.scope.isPauseDue()) await this.scope.pause();
       if (!block) {
         this.scope.report("too-large", this.path, new TooLarge("a line", MAX_LINE_BYTES).message);
@@ -110,6 +111,20 @@ export class TranscriptFile implements TranscriptSource {
     if (this.size === 0) return "the file is empty";
     const isUtf16 = start.readUInt16BE() === 0xfffe || start.readUInt16BE() === 0xfeff;
     return isUtf16 ? "the file is UTF-16; save it as UTF-8" : "its first lines are no known JSON Lines header";
+  }
+
+  private readMoreHead(): boolean {
+    const known = this.headEntries.length;
+    for (const block of this.reader.forward(this.headEnd, DETAIL_BYTES)) {
+      if (!block) throw new TooLarge("a line", MAX_LINE_BYTES);
+      for (const line of linesOf(block)) {
+        const entry = parseLine(line, this.harness.bookkeeping);
+        this.headEnd = line.offset + line.end - line.start;
+        if (entry && entry !== MALFORMED && this.headEntries.push(entry) === known + HEAD_BATCH) return true;
+      }
+      if (this.headEntries.length > known) return true;
+    }
+    return false;
   }
 }
 

@@ -22,6 +22,13 @@ export interface Identified {
   readonly harness: Harness;
 }
 
+/** A header without its readers, which hold on to the file and the lines that were parsed. */
+export type HeaderFacts = Omit<Header, "decode" | "title">;
+
+export function factsOf({ nativeId, cwd, startedAt, parent, isSubagent, isArchived }: Header): HeaderFacts {
+  return { nativeId, cwd, startedAt, parent, isSubagent, isArchived };
+}
+
 type Use<Value> = (identified: Identified) => Promise<Value> | Value;
 type Unopened = Failure<"transcript-missing" | "identity-unverified">;
 

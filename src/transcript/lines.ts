@@ -62,12 +62,12 @@ export class LineReader {
   }
 
   /** The blocks that start before `ceiling`, oldest first. Passing over a line that is too long gives many `null`s. */
-  *forward(ceiling: number): Generator<Block> {
+  *forward(from: number, ceiling: number): Generator<Block> {
     const buffer = this.borrow();
     const fileEnd = this.file.stat.size;
     try {
       let size = this.firstBlock;
-      for (let offset = 0; offset < Math.min(ceiling, fileEnd); size = Math.min(size * 4, this.lastBlock)) {
+      for (let offset = from; offset < Math.min(ceiling, fileEnd); size = Math.min(size * 4, this.lastBlock)) {
         let end = Math.min(fileEnd, offset + size);
         const bytes = this.read(buffer, offset, end);
         const whole = end === fileEnd ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;

@@ -83,7 +83,7 @@ it("reads the oldest layout, with its cwd from the injected context", async () =
   const start = [
     { id: "own", instructions: null },
     { record_type: "state" },
-    message("user", "<environment_context>\n<cwd>/old/app</cwd>"),
+    message("user", "<environment_context>\n<cwd>/old/app</cwd></environment_context>"),
     message("user", "a"),
   ];
   expect(await read(...start, message("assistant", "b"))).toMatchObject({

@@ -77,7 +77,7 @@ function startsWithMarker(source: TranscriptSource): boolean {
 }
 
 function cwdInContext(source: TranscriptSource): string | null {
-  return firstOf(source.head("<environment_context>"), ({ content }) => between(textOf(content), "cwd"));
+  return firstOf(source.head(), ({ content }) => between(between(textOf(content), "environment_context") ?? "", "cwd"));
 }
 
 function titles(home: string, scope: Scope): Map<unknown, string> {

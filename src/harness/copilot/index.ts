@@ -43,9 +43,8 @@ async function workspaceName(path: string, scope: Scope): Promise<string | null>
   return text === null ? null : (await import("./workspace")).nameIn(text, path, scope);
 }
 
-function* processes(home: string, scope: Scope, nativeId: string | undefined): Generator<ProcessClaim> {
+function* processes(home: string, scope: Scope): Generator<ProcessClaim> {
   for (const session of foldersIn(scope, join(home, "session-state"))) {
-    if (nativeId !== undefined && session.name !== nativeId) continue;
     for (const { name, path } of scope.list(session.path)) {
       const pid = asPid(Number(/^inuse\.(\d+)\.lock$/.exec(name)?.[1]));
       const lock = pid && scope.stat(path);
