@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import type { Result, ResultAsync } from "neverthrow";
 import type { Failure } from "../failure";
-import { oneLine, printableJson } from "../text/printable";
+import { oneLine } from "../text/printable";
 import { type Arguments, UsageError } from "./arguments";
-import { print, printError } from "./output";
+import { print, printError, printJson } from "./output";
 import { openScreen, type Screen } from "./report/screen";
 
 type AnyFailure = Failure<string> & { readonly candidates?: readonly string[] };
@@ -18,16 +18,13 @@ export async function answer<Value>(
 ): Promise<number> {
   const result = await outcome;
   if (result.isOk()) {
-    print(
-      args.has("json")
-        ? printableJson(result.value)
-        : report(result.value, await openScreen(args.has("plain"), homedir())),
-    );
+    if (args.has("json")) printJson(result.value);
+    else print(report(result.value, await openScreen(args.has("plain"), homedir())));
     return 0;
   }
   const { reason, message, candidates = [] } = result.error;
   if (reason === "invalid-options") throw new UsageError(message);
-  if (args.has("json")) print(printableJson({ error: result.error }));
+  if (args.has("json")) printJson({ error: result.error });
   else printError([`sitrep: ${reason}: ${message}`, ...candidates.slice(0, MOST_CANDIDATES)].map(oneLine).join("\n  "));
   return 1;
 }

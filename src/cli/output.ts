@@ -1,7 +1,9 @@
 import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../failure";
+import { printableJson } from "../text/printable";
 
 const STDOUT = 1;
+const BATCH = 50;
 
 let isStreaming = false;
 
@@ -12,7 +14,22 @@ export function isTerminal(): boolean {
 
 /** Writes a line to stdout. A reader that has gone away (`| head`) is no error. */
 export function print(text: string): void {
-  let rest = Buffer.from(`${text}\n`);
+  write(`${text}\n`);
+}
+
+/** Writes a value as one line of JSON. Its `rows` go out in batches, so that thousands are never one string. */
+export function printJson(value: unknown): void {
+  const { rows, ...rest }: { rows?: unknown } = Array.isArray(value) ? {} : Object(value);
+  if (Array.isArray(rows) && rows.length > BATCH) {
+    for (let at = 0; at < rows.length; at += BATCH) {
+      write((at ? "," : '{"rows":[') + printableJson(rows.slice(at, at + BATCH)).slice(1, -1));
+    }
+    print(`],${printableJson(rest).slice(1)}`);
+  } else print(printableJson(value));
+}
+
+function write(text: string): void {
+  let rest = Buffer.from(text);
   try {
     if (!isStreaming && !isTerminal()) rest = rest.subarray(writeSync(STDOUT, rest));
   } catch (thrown) {

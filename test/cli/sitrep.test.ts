@@ -153,7 +153,7 @@ it("prints the library's value as JSON, with the flag before or after the comman
   expect(JSON.parse((await sitrep(world, "situation", "--since=80m", "--json")).stdout).rows).toEqual([]);
 });
 
-it("loads its on-demand bundles", async () => {
+it("loads its on-demand bundles, and prints many rows as one JSON value", async () => {
   const world = onDisk();
   world.session("copilot", { title: "From YAML" });
   const { path, text: lines } = world.session("codex", { title: "From Zstandard" });
@@ -162,6 +162,10 @@ it("loads its on-demand bundles", async () => {
   world.files.addFile(".codex/sessions/rollout-bomb.jsonl.zst", zstdFrame("", 0, 30));
   for (let n = 0; n < 500; n++) world.record();
   expect((await sitrep(world)).stdout).toMatch(/^(?=.*From YAML)(?=.*From Zstandard)(?=.*too-large)/s);
+  expect(JSON.parse((await sitrep(world, "situation", "--limit", "120", "--json")).stdout)).toMatchObject({
+    rows: { length: 120 },
+    omitted: 380,
+  });
   expect((await sitrep(world, "certify")).stdout).toMatch(/^500 citizens/);
 });
 

@@ -47,6 +47,11 @@ describe("renderTemplate", () => {
     expect(renderTemplate(source, inputs)._unsafeUnwrapErr()).toMatchObject({ reason, names });
   });
 
+  test("ignores a surplus value once no declared input is absent", () => {
+    const source = "---\ninputs:\n  - name: topic\n---\n{{topic}}";
+    expect(renderTemplate(source, { topic: "t", surplus: "s" })._unsafeUnwrap().rendered).toBe("t");
+  });
+
   test.each([
     ["---\nname: a\nintent: b: c\n---\n{{x}}", 3],
     ["\n---\nname: a\nname: b\n---\n", 4],

@@ -1,8 +1,8 @@
 import type { Result } from "neverthrow";
 import type { Failure } from "../../failure";
-import { oneLine, printable, printableJson } from "../../text/printable";
+import { oneLine, printable } from "../../text/printable";
 import type { Arguments } from "../arguments";
-import { isTerminal, print, printError } from "../output";
+import { isTerminal, print, printError, printJson } from "../output";
 
 /** Prints a result, as JSON if asked or if it has no other form, and gives the exit code. */
 export function report<Value>(
@@ -25,10 +25,6 @@ export function fail(args: Arguments, failure: Failure<string>, json: unknown = 
 
 export function warn(message: string): void {
   printError(`sitrep-handoff: ${oneLine(message)}`);
-}
-
-export function printJson(value: unknown): void {
-  print(printableJson(value));
 }
 
 /** Prints a prompt: exactly, for the program that reads it, but without escapes for a terminal. */

@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { print } from "../output";
+import { print, printJson } from "../output";
 import type { Command } from "../program";
 import { ROOT_FLAG, SKILL_FLAGS, skillOptions, TIMEOUT_FLAG } from "./flags";
 import { stopSignal } from "./interrupt";
-import { fail, printJson, warn } from "./report";
+import { fail, warn } from "./report";
 
 const DEFAULT_PORT = 7423;
 

@@ -1,5 +1,4 @@
-import { constants } from "node:fs";
-import { open, realpath } from "node:fs/promises";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
 import { err, ok, type Result, ResultAsync } from "neverthrow";
 import { codeOf, type Failure, messageOf } from "../../failure";
 
@@ -62,23 +61,27 @@ export interface TextFile {
   readonly realPath: string;
 }
 
-/** The text of a regular file. A pipe or a device is refused without waiting on it. */
+/**
+ * The text of a regular file. A pipe or a device is refused without waiting on it. The calls are synchronous, because
+ * five trips to the thread pool take ten times as long as the read.
+ */
 export function readTextFile(path: string, rules: FileRules = {}): ResultAsync<TextFile, ReadFailure> {
   const { limit = MAX_TEXT_BYTES, cut = false, objection } = rules;
   return attemptRead(path, async () => {
-    const realPath = await realpath(path);
+    const realPath = realpathSync.native(path);
     const objected = objection?.(realPath);
     if (objected) return err({ reason: "unreadable", message: `${path} ${objected}` });
-    const file = await open(realPath, constants.O_RDONLY | constants.O_NONBLOCK);
+    const file = openSync(realPath, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
-      const stats = await file.stat();
+      const stats = fstatSync(file);
       if (!stats.isFile()) return err({ reason: "unreadable", message: `${path} is not a regular file` });
       const long = stats.size > limit;
       if (long && !cut) return err(tooLarge(path, limit));
-      const bytes = long ? (await file.read(Buffer.alloc(limit), 0, limit, 0)).buffer : await file.readFile();
+      const bytes = long ? Buffer.alloc(limit) : readFileSync(file);
+      if (long) readSync(file, bytes);
       return decodeText(bytes, path, long).map((text) => ({ text, realPath }));
     } finally {
-      await file.close();
+      closeSync(file);
     }
   });
 }

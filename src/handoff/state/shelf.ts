@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { lstat, unlink } from "node:fs/promises";
+import { lstatSync } from "node:fs";
+import { unlink } from "node:fs/promises";
 import { join } from "node:path";
 import { err, errAsync, ok, type Result, ResultAsync, safeTry } from "neverthrow";
 import { codeOf, type Failure } from "../../failure";
@@ -109,7 +110,7 @@ export function listStored<Item>(
     const ids = entries.flatMap(({ name }) => (name === `${idOf(name)}${shelf.extension}` ? idOf(name) : []));
     const items: Item[] = [];
     const diagnostics: Listing<Item>["diagnostics"][number][] = [];
-    for (const id of ids.reverse().slice(0, options.limit)) {
+    for await (const id of paced(ids.reverse().slice(0, options.limit))) {
       const summary = await summarise(id);
       if (summary.isOk()) items.push(summary.value);
       else if (summary.error.reason !== "not-found") diagnostics.push({ id, ...summary.error });
@@ -127,12 +128,12 @@ export function pruneStored(shelf: Shelf, options: PruneOptions): Pruning {
   const cutoff = Date.now() - options.olderThanSeconds * 1000;
   return safeTry(async function* () {
     let pruned = 0;
-    for (const { name } of yield* listFolder(folder)) {
+    for await (const { name } of paced(yield* listFolder(folder))) {
       const [path, id] = [join(folder, name), idOf(name)];
       const finished = name === `${id}${shelf.extension}`;
       if (!id || !(finished || name.endsWith(".tmp"))) continue;
       try {
-        if ((await lstat(path)).mtimeMs > cutoff) continue;
+        if (lstatSync(path).mtimeMs > cutoff) continue;
         await unlink(path);
         if (finished) pruned++;
       } catch (thrown) {
@@ -141,6 +142,14 @@ export function pruneStored(shelf: Shelf, options: PruneOptions): Pruning {
     }
     return ok({ pruned });
   });
+}
+
+/** Lets the event loop turn now and then, between items whose reads are synchronous. */
+async function* paced<Item>(items: readonly Item[]): AsyncGenerator<Item> {
+  for (const [index, item] of items.entries()) {
+    if (index % 100 === 99) await new Promise(setImmediate);
+    yield item;
+  }
 }
 
 function idOf(fileName: string): string {

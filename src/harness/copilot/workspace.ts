@@ -1,11 +1,13 @@
-import { parseDocument } from "yaml";
+import { CST, Parser } from "yaml";
 import type { Scope } from "../../system/scope";
 import { asText } from "../json";
 
-/** The session's name in `workspace.yaml`. Every value is read as text, so a session may be called `1.10`. */
+/** The session's name in `workspace.yaml`. The syntax tree is enough, and keeps a name such as `1.10` as text. */
 export function nameIn(text: string, path: string, scope: Scope): string | null {
-  const workspace = parseDocument(text, { schema: "failsafe", uniqueKeys: false });
-  if (workspace.errors.length === 0) return asText(workspace.get("name"));
-  scope.report("unrecognised", path, "not YAML");
-  return null;
+  const root = [...new Parser().parse(text)].find((token) => token.type === "document")?.value;
+  const complain = (): void => scope.report("unrecognised", path, "its name is not YAML text");
+  const pairs = root?.type === "block-map" || root?.type === "flow-collection" ? root.items : [];
+  const name = pairs.find(({ key }) => CST.resolveAsScalar(key, true, complain)?.value === "name")?.value;
+  if (name && !CST.isScalar(name)) complain();
+  return asText(CST.resolveAsScalar(name, true, complain)?.value);
 }
