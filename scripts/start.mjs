@@ -24,7 +24,7 @@ const citizens = (await certifyStore()).map((store) => store.citizens.length + s
 if (everything?.rows.length !== 0 || citizens > 0) {
   await sitrep(env);
 } else {
-  console.error("No agent has run on this machine, so this is a made-up sample. Try: npm start -- peek b0ae2b\n");
+  console.error("No agent has run on this machine, so this is a made-up sample.\nTry: npm start -- peek b0ae2b\n");
   // macOS's own temporary folder is too long for a socket's path.
   const home = mkdtempSync("/tmp/sitrep-");
   const close = await makeSampleHome(home);

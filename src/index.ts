@@ -27,8 +27,8 @@ export type { FileKind, FileStat, FolderEntry, OpenFile, ProcessEvidence, Proces
 export { oneLine } from "./text/printable";
 export type { IdentityReason } from "./transcript/gate";
 export type { Message, ToolCall } from "./transcript/history";
-export type { Conversation, Model, Summary, TextOptions } from "./transcript/read";
 export type { State } from "./transcript/state";
+export type { Conversation, Model, Summary, TextOptions } from "./transcript/summary";
 export {
   type Join,
   joinTranscripts,

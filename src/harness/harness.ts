@@ -9,7 +9,7 @@ import type { Entry } from "./json";
  */
 export interface TranscriptSource {
   readonly path: string;
-  /** The lines that start in the first MiB, oldest first. */
+  /** About the first MiB, oldest first; a long line counts for only 64 KiB. */
   head(): Iterable<Entry>;
   /**
    * The lines within about a MiB of the last event that hold the text `mark`, newest first. No others are parsed. The

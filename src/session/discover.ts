@@ -41,18 +41,21 @@ export async function locate(
   keep: (found: Found, stat: FileStat) => boolean = () => true,
 ): Promise<Located[]> {
   const located: Located[] = [];
-  const byInode = new Map<number, Located[]>();
+  const byInode = new Map<number, string>();
+  const realPaths = new Set<string>();
   for (const each of found) {
     if (scope.isPauseDue()) await scope.pause();
     const stat = scope.stat(each.path);
     if (!stat || !keep(each, stat)) continue;
-    const twins = byInode.get(stat.inode) ?? [];
-    if (stat.kind !== "file") scope.report("unreadable", each.path, "not a regular file");
-    else if (!twins.some(({ path }) => realPath(path, scope) === realPath(each.path, scope))) {
-      const file = { ...each, stat };
-      located.push(file);
-      byInode.set(stat.inode, [...twins, file]);
+    if (stat.kind !== "file") {
+      scope.report("unreadable", each.path, "not a regular file");
+      continue;
     }
+    // Resolving links is slow, and only a shared inode makes it necessary.
+    const twin = byInode.get(stat.inode);
+    if (twin === undefined) byInode.set(stat.inode, each.path);
+    else if (realPaths.add(realPath(twin, scope)).size === realPaths.add(realPath(each.path, scope)).size) continue;
+    located.push({ path: each.path, harness: each.harness, stat });
   }
   // Of two files written in one tick, the later name is the later file: `<id>_<rewind>.jsonl`, or `.jsonl` after `.json`.
   return located.sort((a, b) => b.stat.modifiedMs - a.stat.modifiedMs || (a.path < b.path ? 1 : -1));

@@ -6,7 +6,7 @@ import type { CallScope, Diagnostic } from "../system/scope";
 import { asWritten, type Identified, withAnyHeader, withHeader } from "../transcript/gate";
 import { abandon } from "../transcript/history";
 import { optionsSchema } from "../transcript/options";
-import type { Conversation, TextOptions } from "../transcript/read";
+import type { Conversation, TextOptions } from "../transcript/summary";
 import { Census } from "./census";
 import { type Session, SessionReader } from "./reader";
 import type { Row, RowOptions } from "./row";

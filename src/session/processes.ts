@@ -24,6 +24,11 @@ export function claimsOf(
   });
 }
 
+/** The sessions of a harness whose process is there. */
+export function runningIn(harness: Harness, scope: CallScope, options: HarnessOptions): ProcessClaim[] {
+  return [...claimsOf(harness, scope, options).values()].filter(({ status }) => status === "running");
+}
+
 /** The state that a process makes certain, where it differs from the transcript's. */
 export function stateFromProcess(state: State, claim: ProcessClaim | undefined): State | null {
   const says = claim?.status === "running" ? claim.says : null;

@@ -1,10 +1,11 @@
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 import type { Failure } from "../failure";
 import type { ProcessClaim } from "../harness/harness";
 import { parseEntry } from "../harness/json";
 import { asPid } from "../harness/pid";
 import type { Citizen } from "../store/record";
 import type { CallScope } from "../system/scope";
+import type { System } from "../system/system";
 import type { Identified, IdentityReason } from "../transcript/gate";
 import type { Probe } from "./sockets";
 
@@ -48,16 +49,15 @@ const SAFE_ID = /^\w[\w.:@-]*$/;
 export function lockRefusal({ gardenId }: Citizen, scope: CallScope): Refusal | null {
   const { system } = scope;
   const folder = scope.once("lock folder", () => join(system.home(), ".pi", "entwurf-v2-locks"));
-  const names = scope.once(folder, () => new Set(scope.stat(folder) ? scope.list(folder).map(({ name }) => name) : []));
-  if (!names.has(`${gardenId}.lock`)) return null;
-  const path = join(folder, `${gardenId}.lock`);
+  const path = `${folder}${sep}${gardenId}.lock`;
+  if (!mayExist(path, system)) return null;
   const lock = parseEntry(scope.readText(path));
   const pid = asPid(lock.pid);
   const isWellFormed =
     lock.owner === "entwurf_v2" &&
     [lock.createdAt, lock.nonce, lock.lockPath].every((field) => typeof field === "string");
   const isOurs = isWellFormed && lock.gardenId === gardenId && lock.hostname === system.hostname();
-  const isStale = isOurs && pid !== null && system.processStart(pid) === null && !names.has(`${gardenId}.lock.reclaim`);
+  const isStale = isOurs && pid !== null && system.processStart(pid) === null && !mayExist(`${path}.reclaim`, system);
   return isStale ? null : { reason: "target-locked", message: `${path} is held, or cannot be shown to be stale` };
 }
 
@@ -101,4 +101,12 @@ function cwdRefusal(cwd: string | null, scope: CallScope): Refusal | null {
   return kind === "directory"
     ? null
     : { reason: "cwd-not-directory", message: `the session's folder is a file: ${cwd}` };
+}
+
+function mayExist(path: string, system: System): boolean {
+  try {
+    return system.stat(path) !== null;
+  } catch {
+    return true;
+  }
 }

@@ -6,7 +6,7 @@ import type { CallOptions } from "../system/call";
 import type { FileStat, ProcessEvidence } from "../system/system";
 import type { IdentityReason } from "../transcript/gate";
 import { toIso } from "../transcript/history";
-import type { Summary, TextOptions } from "../transcript/read";
+import type { Summary, TextOptions } from "../transcript/summary";
 import { stateFromProcess } from "./processes";
 import type { ResumeCommand, ResumeReason } from "./resume";
 import type { Liveness, Probe } from "./sockets";

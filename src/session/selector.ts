@@ -1,15 +1,13 @@
 import { err, ok, type Result } from "neverthrow";
 import type { Failure } from "../failure";
 import type { Harness, ProcessClaim } from "../harness/harness";
-import { type HarnessOptions, harnessesOf } from "../harness/table";
+import type { HarnessOptions } from "../harness/table";
 import type { StoreFailure } from "../store/certify";
 import { type Citizen, GARDEN_ID } from "../store/record";
 import { absolute } from "../system/paths";
-import { CallScope } from "../system/scope";
-import type { HeaderFacts } from "../transcript/gate";
+import type { CallScope } from "../system/scope";
 import type { Census } from "./census";
-import { discover, type Found, headerOf, type Located, locate } from "./discover";
-import { claimsOf } from "./processes";
+import { Search } from "./search";
 
 /**
  * A selector that names no session, or several. Each of the `candidates` is a selector for just one.
@@ -56,17 +54,16 @@ export async function select(
       });
   }
   // Early entwurf used the garden id as the header's id, so one without a record may still be a native id.
-  // The search opens other sessions' files, whose faults matter only if it finds nothing.
-  const search = new CallScope(scope.system, scope.signal);
-  const matches = wanted ? await byNativeId(wanted, census, search, options) : [];
+  const search = scope.once("search", () => new Search(scope, options));
+  const matches = wanted ? await byNativeId(wanted, census, search) : [];
   const exact = matches.filter(({ id }) => id.toLowerCase() === wanted);
   if (matches.length) return choose(selector, exact.length ? exact : matches);
   if (census.failure && (isGardenId || isSuffix)) return err(census.failure);
   const path = absolute(scope.system, selector);
   if (!isGardenId && scope.stat(path)?.kind === "file") return byPath(path, census, scope);
-  const [unread] = search.diagnostics;
+  const [unread] = search.scope.diagnostics;
   const doubt = unread
-    ? `; ${search.diagnostics.length} could not be read, such as ${unread.path}: ${unread.message}`
+    ? `; ${search.scope.diagnostics.length} could not be read, such as ${unread.path}: ${unread.message}`
     : "";
   return err({ reason: "not-found", message: `no session matches "${selector}"${doubt}` });
 }
@@ -90,35 +87,21 @@ function citizenMatch(citizen: Citizen): Match {
   return { id: citizen.nativeSessionId, label: citizen.gardenId, target: { kind: "citizen", citizen } };
 }
 
-async function byNativeId(prefix: string, census: Census, scope: CallScope, options: HarnessOptions): Promise<Match[]> {
-  const fits = (id: string): boolean => id.toLowerCase().startsWith(prefix);
-  const harnesses = harnessesOf(options);
-  const found = await discover(harnesses, scope, options);
-  const citizens = new Set(census.citizens.filter(({ nativeSessionId }) => fits(nativeSessionId)));
-  const processes = (): Match[] =>
-    harnesses.flatMap((harness) =>
-      [...claimsOf(harness, scope, options).values()]
-        .filter(({ status, nativeId }) => status === "running" && fits(nativeId))
-        .map(
-          (claim): Match => ({
-            id: claim.nativeId,
-            label: claim.nativeId,
-            target: { kind: "process", harness, claim },
-          }),
-        ),
-    );
-
-  // Names narrow the search. Only when that finds nothing are all headers read, and then the subagents'.
-  const byName = found.filter(({ path, harness }) => {
-    const named = harness.idInPath?.(path)?.toLowerCase();
-    return !named || named.startsWith(prefix) || prefix.startsWith(named);
-  });
-  let files = await filesHolding(fits, byName, scope);
+async function byNativeId(prefix: string, census: Census, search: Search): Promise<Match[]> {
+  const citizens = new Set(
+    census.citizens.filter(({ nativeSessionId }) => nativeSessionId.toLowerCase().startsWith(prefix)),
+  );
+  let files = await search.byName(prefix);
   if (files.length === 0 && citizens.size === 0) {
-    files = await filesHolding(fits, [...found, ...(await nestedIn(found, scope))], scope);
-    if (files.length === 0) return processes();
+    files = await search.byHeader(prefix);
+    if (files.length === 0) {
+      return search.byProcess(prefix).map((found) => ({
+        id: found.claim.nativeId,
+        label: found.claim.nativeId,
+        target: { kind: "process", ...found },
+      }));
+    }
   }
-
   const matches = files.map(({ file, header }): Match => {
     const { path, harness } = file;
     const holder = census.holderOf(harness, header.nativeId);
@@ -129,31 +112,4 @@ async function byNativeId(prefix: string, census: Census, scope: CallScope, opti
       : { id: header.nativeId, label: path, target: { kind: "file", path, harness } };
   });
   return [...matches, ...[...citizens].map(citizenMatch)];
-}
-
-async function filesHolding(
-  fits: (id: string) => boolean,
-  found: Found[],
-  scope: CallScope,
-): Promise<{ file: Located; header: HeaderFacts }[]> {
-  const held: { file: Located; header: HeaderFacts }[] = [];
-  const current = new Set<string>();
-  for (const file of await locate(found, scope)) {
-    const header = await headerOf(file, scope);
-    if (!header || !fits(header.nativeId) || current.has(header.nativeId)) continue;
-    if (file.harness.newestFileWins) current.add(header.nativeId);
-    held.push({ file, header });
-  }
-  return held;
-}
-
-async function nestedIn(found: Found[], scope: CallScope): Promise<Found[]> {
-  const nested: Found[] = [];
-  for (const parent of found) {
-    const { harness } = parent;
-    const header = harness.children && (await headerOf(parent, scope));
-    for (const path of header ? (harness.children?.(parent.path, header.nativeId, scope) ?? []) : [])
-      nested.push({ path, harness });
-  }
-  return nested;
 }

@@ -36,7 +36,9 @@ export class Subagents {
       const header = await headerOf(file, scope);
       if (header?.parent?.evidence !== "subagent" || seen.has(header.nativeId)) continue;
       seen.add(header.nativeId);
-      children.set(header.parent.id, [...(children.get(header.parent.id) ?? []), file]);
+      const siblings = children.get(header.parent.id) ?? [];
+      siblings.push(file);
+      children.set(header.parent.id, siblings);
     }
     return children;
   }

@@ -3,7 +3,7 @@ import type { CallScope } from "../system/scope";
 import { asWritten, withHeader } from "../transcript/gate";
 import type { Census } from "./census";
 import { type Found, headerOf, isPacked, type Located, locate } from "./discover";
-import { claimsOf } from "./processes";
+import { runningIn } from "./processes";
 import type { Session, SessionReader } from "./reader";
 import { isLiveRow } from "./row";
 
@@ -38,32 +38,23 @@ export class Survey {
     const looksLive = this.liveFiles();
     const files = await locate(found, scope, (each, stat) => stat.modifiedMs >= filter.earliestMs || looksLive(each));
     const sessions: Session[] = [];
-    const keep = (session: Session | null): void => {
-      if (session && filter.wantsSession(session)) sessions.push(session);
-    };
-
-    // The live come first, because they take their places whatever the limit.
-    const rest: Located[] = [];
-    for (const file of files) {
-      if (looksLive(file)) keep(await this.read(file));
-      else rest.push(file);
-    }
-    for (const session of await this.liveWithoutFile(sessions)) keep(session);
-    const live = sessions.filter(isLive);
-    const others = sessions.filter((session) => !isLive(session) && writtenMs(session) >= filter.earliestMs);
-
     let omitted = 0;
-    let places = filter.limit - live.length;
-    for (const file of rest) {
-      if (places < 1 && filter.isSurelyWanted(file)) omitted += +(await this.isRow(file));
-      else {
-        const session = await this.read(file);
-        if (!session || !filter.wantsSession(session)) continue;
-        if (places-- >= 1) others.push(session);
-        else omitted++;
+    // The live come first, because they take their places whatever the limit.
+    for (const file of [...files.filter(looksLive), ...files.filter((each) => !looksLive(each))]) {
+      if (sessions.length >= filter.limit && !looksLive(file) && filter.isSurelyWanted(file)) {
+        omitted += +(await this.isRow(file));
+        continue;
       }
+      const session = await this.read(file);
+      if (!session || !filter.wantsSession(session)) continue;
+      if (isLive(session)) sessions.push(session);
+      else if (file.stat.modifiedMs < filter.earliestMs) continue;
+      else if (sessions.length < filter.limit) sessions.push(session);
+      else omitted++;
     }
-    const shown = others.sort(newestFirst).slice(0, Math.max(0, filter.limit - live.length));
+    const live = sessions.filter(isLive).concat((await this.liveWithoutFile(sessions)).filter(filter.wantsSession));
+    const others = sessions.filter((session) => !isLive(session)).sort(newestFirst);
+    const shown = others.slice(0, Math.max(0, filter.limit - live.length));
     return { sessions: [...live, ...shown].sort(newestFirst), omitted: omitted + others.length - shown.length };
   }
 
@@ -74,6 +65,7 @@ export class Survey {
       const identified = asWritten(opened, reader.options);
       const { header, harness } = identified;
       const isFirst = this.place(harness, header.nativeId);
+      if (harness.newestFileWins) this.place(harness, harness.idInPath?.(file.path) ?? header.nativeId);
       if (header.parent?.evidence === "subagent" || (harness.newestFileWins && !isFirst)) return null;
       return this.filter.wantsHeader(harness.backend, header.cwd)
         ? reader.ofFile(identified, this.census.ownerOf(identified))
@@ -103,13 +95,10 @@ export class Survey {
     const paths = new Set(
       this.census.citizens.filter((citizen) => reader.isLive(citizen)).map(({ transcriptPath }) => transcriptPath),
     );
-    const running = new Map<Harness, Set<string | null | undefined>>();
-    for (const harness of this.harnesses) {
-      const ids = [...claimsOf(harness, scope, reader.options).values()].filter(({ status }) => status === "running");
-      if (ids.length) running.set(harness, new Set(ids.map(({ nativeId }) => nativeId)));
-    }
+    const running = new Map(this.harnesses.map((harness) => [harness, runningIn(harness, scope, reader.options)]));
     return ({ path, harness }) =>
-      (paths.size > 0 && paths.has(path)) || running.get(harness)?.has(harness.idInPath?.(path)) === true;
+      (paths.size > 0 && paths.has(path)) ||
+      running.get(harness)?.some(({ nativeId }) => path.includes(nativeId)) === true;
   }
 
   /** Live sessions that have no transcript yet, or one outside every home. */
@@ -124,9 +113,8 @@ export class Survey {
       sessions.push(await reader.ofCitizen(citizen));
     }
     for (const harness of this.harnesses) {
-      for (const claim of claimsOf(harness, scope, reader.options).values()) {
-        if (claim.status === "running" && this.place(harness, claim.nativeId))
-          sessions.push(reader.ofProcess(harness, claim));
+      for (const claim of runningIn(harness, scope, reader.options)) {
+        if (this.place(harness, claim.nativeId)) sessions.push(reader.ofProcess(harness, claim));
       }
     }
     return sessions.filter(({ row }) => this.filter.wantsHeader(row.backend, row.cwd));

@@ -8,6 +8,7 @@ import { type Cursor, type Line, LineReader, linesOf } from "./lines";
 const PREFIX_BYTES = 512;
 // Enough lines for most headers and tasks.
 const HEAD_BATCH = 4;
+const LONG_LINE_BYTES = 64 * 1024;
 
 /** A backward read, and what it has passed so far. */
 export interface TailCursor extends Cursor {
@@ -31,6 +32,7 @@ export class TranscriptFile implements TranscriptSource {
   private readonly reader: LineReader;
   private readonly headEntries: Entry[] = [];
   private headEnd = 0;
+  private headCeiling = DETAIL_BYTES;
 
   private constructor(
     readonly path: string,
@@ -94,7 +96,7 @@ export class TranscriptFile implements TranscriptSource {
 
   /** Streams the whole file in flat memory, until `visit` gives `true`. A line that is too long is reported and passed. */
   async scan({ marks, skip }: ScanFilter, visit: (text: string) => boolean | undefined): Promise<void> {
-    for (const block of this.reader.forward(0, this.size)) {
+    for (const block of this.reader.forward(0)) {
       if (this.scope.isPauseDue()) await this.scope.pause();
       if (!block) {
         this.scope.report("too-large", this.path, new TooLarge("a line", MAX_LINE_BYTES).message);
@@ -115,16 +117,20 @@ export class TranscriptFile implements TranscriptSource {
 
   private readMoreHead(): boolean {
     const known = this.headEntries.length;
-    for (const block of this.reader.forward(this.headEnd, DETAIL_BYTES)) {
+    if (this.headEnd >= this.headCeiling) return false;
+    for (const block of this.reader.forward(this.headEnd)) {
       if (!block) throw new TooLarge("a line", MAX_LINE_BYTES);
       for (const line of linesOf(block)) {
         const entry = parseLine(line, this.harness.bookkeeping);
-        this.headEnd = line.offset + line.end - line.start;
+        const length = line.end - line.start;
+        this.headEnd = line.offset + length;
+        // One pasted image or snapshot must not use up the head.
+        this.headCeiling = Math.min(MAX_LINE_BYTES, this.headCeiling + Math.max(0, length - LONG_LINE_BYTES));
         if (entry && entry !== MALFORMED && this.headEntries.push(entry) === known + HEAD_BATCH) return true;
       }
-      if (this.headEntries.length > known) return true;
+      if (this.headEntries.length > known || this.headEnd >= this.headCeiling) break;
     }
-    return false;
+    return this.headEntries.length > known;
   }
 }
 

@@ -61,13 +61,13 @@ export class LineReader {
     }
   }
 
-  /** The blocks that start before `ceiling`, oldest first. Passing over a line that is too long gives many `null`s. */
-  *forward(from: number, ceiling: number): Generator<Block> {
+  /** The blocks from the start of a line on, oldest first. Passing over a line that is too long gives many `null`s. */
+  *forward(from: number): Generator<Block> {
     const buffer = this.borrow();
     const fileEnd = this.file.stat.size;
     try {
       let size = this.firstBlock;
-      for (let offset = from; offset < Math.min(ceiling, fileEnd); size = Math.min(size * 4, this.lastBlock)) {
+      for (let offset = from; offset < fileEnd; size = Math.min(size * 4, this.lastBlock)) {
         let end = Math.min(fileEnd, offset + size);
         const bytes = this.read(buffer, offset, end);
         const whole = end === fileEnd ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;

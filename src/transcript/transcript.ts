@@ -7,7 +7,8 @@ import { absolute } from "../system/paths";
 import type { Diagnostic } from "../system/scope";
 import { type Identified, type IdentityReason, withAnyHeader, withHeader, withVerified } from "./gate";
 import { optionsSchema } from "./options";
-import { type Conversation, readBody, type Summary, type TextOptions } from "./read";
+import { readBody } from "./read";
+import type { Conversation, Summary, TextOptions } from "./summary";
 
 /**
  * The brand of a `Transcript`. It exists only in the types.

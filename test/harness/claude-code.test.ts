@@ -78,6 +78,11 @@ it("takes neither text nor model from a synthetic reply", async () => {
   expect([texts(session), session.model?.id, session.contextTokens]).toEqual([["a", "b"], "m", 321]);
 });
 
+it("finds the id and the task behind a snapshot of several MiB", async () => {
+  const snapshot = { type: "file-history-snapshot", sessionId: undefined, snapshot: "x".repeat(3e6) };
+  expect(await read(snapshot, user("a"))).toMatchObject({ nativeId: "s", task: "a" });
+});
+
 it("knows the model before any reply", async () => {
   expect(
     (await read(user("a"), { type: "attachment", attachment: { type: "model", identity: { modelId: "early" } } })).model

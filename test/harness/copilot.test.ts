@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { peek } from "../support/calls";
+import { traceChildren } from "../../src/index";
+import { peek, value } from "../support/calls";
 import { inMemory, jsonl, RUNNING } from "../support/world";
 
 const requested = { type: "permission.requested", data: { requestId: "r" } };
@@ -40,4 +41,20 @@ it.each([
   const { path } = world.session("copilot");
   world.files.addFile(`${path}/../workspace.yaml`, yaml);
   expect(await peek(world, path)).toMatchObject({ title, diagnostics });
+});
+
+it("knows a launch's tool from the start of its execution alone", async () => {
+  const world = inMemory();
+  const nonce = `mux-fresh-call-${"1".repeat(24)}`;
+  const { path } = world.session("copilot");
+  const start = {
+    type: "tool.execution_start",
+    data: { toolCallId: "c", toolName: "entwurf-bridge-entwurf_fresh_call" },
+  };
+  const end = {
+    type: "tool.execution_complete",
+    data: { toolCallId: "c", result: { content: `[entwurf fresh call →]\n nonce: ${nonce}` } },
+  };
+  world.files.append(path, jsonl(start, end));
+  expect((await value(traceChildren(path, { system: world.system }))).unanswered).toMatchObject([{ nonce }]);
 });

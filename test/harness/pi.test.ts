@@ -72,6 +72,7 @@ it.each<[string, object[], string, string[]]>([
     "waiting-for-user",
     [],
   ],
+  ["a last line whose parent is missing", [assistant(["b"]), { type: "label", parentId: "lost" }], "unknown", []],
   ["a marker from another provider", [assistant(["\n[tool:start] Read a\n"])], "waiting-for-user", []],
 ])("reads %s", async (_, entries, state, pendingTools) => {
   expect(await read([user("a"), ...entries])).toMatchObject({ state, pendingTools });

@@ -128,8 +128,14 @@ it.each(["store-unreadable", "platform-unsupported"])("carries on, as peek does,
   expect(await peek({ system } as World, path)).toMatchObject({ ...row, diagnostics: [{ reason: cause }] });
 });
 
-it("offers no command for an id that would be read as a flag", async () => {
+it.each(["--help", "id; more"])("offers no command for the id %j", async (id) => {
   const world = inMemory();
-  world.session("pi", { id: "--help" });
+  world.session("pi", { id });
   expect(await mapRows(world)).toMatchObject([{ resumeCommand: null, resumeBlockedBy: "not-resumable" }]);
+});
+
+it("judges each session's folder by itself", async () => {
+  const world = inMemory();
+  for (const [age, cwd] of [world.app, "/deleted", world.app].entries()) world.session("pi", { age, cwd });
+  expect((await mapRows(world)).map(({ resumeBlockedBy }) => resumeBlockedBy)).toEqual([null, "cwd-missing", null]);
 });

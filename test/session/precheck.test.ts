@@ -114,6 +114,7 @@ describe("a reason that takes the whole file", () => {
       (text) => `${text}{ "modelId" : "model-2", "provider" : "acme", "type" : "model_change" }\r\n`,
     ],
     ["no-recorded-model", /no model_change/, (text) => text.replace('"modelId"', '"model"')],
+    ["no-recorded-model", /no model_change/, (text) => `null\n${text}`],
     ["foreign-transcript", /later header/, (text) => text + filler + jsonl({ type: "session", id: "other" })],
     ["cwd-missing", /\/later/, (text) => text + jsonl({ type: "session", cwd: "/later" })],
     [null, /^$/, (text) => text + filler + jsonl(null, change("after the owner's scan has ended"))],
@@ -140,6 +141,7 @@ describe("a lock", () => {
       "target-locked",
       (world, made) => world.files.addFile(`${lock(world, made)}.reclaim`, ""),
     ],
+    ["that cannot be looked at", "target-locked", (world) => world.files.addLink(LOCKS, "entwurf-v2-locks")],
     ["that is empty", "target-locked", (world, made) => world.files.addFile(lock(world, made), "")],
     ...[{ gardenId: "other" }, { owner: "other" }, { pid: 0 }, { nonce: 1 }].map(
       (fields): [string, string, (world: MemoryWorld, made: Made) => unknown] => {

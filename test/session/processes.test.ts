@@ -62,7 +62,7 @@ describe("Claude Code's pid file", () => {
 
   it("keeps a running session listed, however quiet, and makes a row of one with no transcript", async () => {
     const world = inMemory();
-    const quiet = world.session("claude-code", { age: 9e6, record: {} });
+    const quiet = world.session("claude-code", { id: "no-uuid", age: 9e6, record: {} });
     world.session("claude-code");
     for (const [pid, id] of [
       [41, quiet.id],

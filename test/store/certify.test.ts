@@ -81,6 +81,10 @@ describe("a record", () => {
     expect(await faultOf("")).toBe("invalid: not JSON");
   });
 
+  it("has a long unknown key quoted only in part", async () => {
+    expect(await faultOf(JSON.stringify({ ...HEALTHY, ["k".repeat(9999)]: 1 }))).toMatch(/ k{80}$/);
+  });
+
   it("gets the same verdict in a store large enough for the compiled schema", async () => {
     const faults = ['{"__proto__":1,', '{"extra":1,', '{"attachIncarnation":"x",', '{"outline":null,', "{"];
     const verdicts = async (healthy: number) => {
@@ -177,6 +181,7 @@ describe.each(WORLDS)("the store %s", (_, makeWorld) => {
 it("refuses a store with records where links cannot be refused", async () => {
   const world = inMemory();
   const system = altered(world.system, { canRefuseLinks: false });
+  world.files.addFolder(STORE);
   expect(await reason(certifyStore({ system }))).toBeNull();
   world.record();
   expect(await certifyStore({ system })).toMatchObject({

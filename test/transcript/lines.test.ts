@@ -43,7 +43,7 @@ it("reads backwards what a whole-file split gives, for any content, block size, 
 it("reads forwards what a whole-file split gives", () => {
   const property = fc.property(file, blocks, mark, (bytes, sizes, wanted) => {
     const lines: [number, string][] = [];
-    for (const block of readerOf(bytes, sizes).forward(0, bytes.length)) {
+    for (const block of readerOf(bytes, sizes).forward(0)) {
       if (block) lines.push(...Array.from(linesOf(block, wanted ? [wanted, "never"] : undefined), copy));
     }
     expect(lines).toEqual(plainSplit(bytes, wanted));

@@ -68,13 +68,17 @@ describe.each(WORLDS)("the identity gate %s", (_, makeWorld) => {
       pendingTools: ["bash"],
     });
     expect(await reason(readTail({ ...transcript, nativeId: "another" }, { system }))).toBe("transcript-changed");
-    expect(await reason(readTail({ ...transcript, backend: "another" }, { system }))).toBe("unreadable");
+    expect(await readTail({ ...transcript, backend: "another" }, { system })).toMatchObject({
+      error: { reason: "unreadable", message: "no harness reads another" },
+    });
     for (const replacement of [text, "{}\n"]) {
       files.addFile(path, replacement);
       expect(await reason(readTail(transcript, { system }))).toBe("transcript-changed");
     }
     files.remove(path);
-    expect(await reason(readTail(transcript, { system }))).toBe("transcript-changed");
+    expect(await readTail(transcript, { system })).toMatchObject({
+      error: { reason: "transcript-changed", message: expect.stringContaining(path) },
+    });
     expect(await reason(openTranscript(path, { system }))).toBe("transcript-missing");
   });
 });
@@ -91,7 +95,7 @@ it("names a file that can no longer be read as unreadable, not as changed", asyn
 
 it("reads a file in the grammar of its location before that of its first lines", async () => {
   const world = inMemory();
-  const path = world.files.addFile(".omp/agent/sessions/-app/old.jsonl", world.session("pi").text);
+  const path = world.files.addFile(".omp/profiles/work/agent/sessions/-app/old.jsonl", world.session("pi").text);
   expect((await value(openTranscript(path, { system: world.system }))).backend).toBe("omp");
 });
 
@@ -189,4 +193,15 @@ it("refuses options that make no sense, and a call that was aborted", async () =
   expect(await reason(buildSituation({ system, limit: Number.NaN }))).toBe("invalid-options");
   expect(await reason(buildSituation({ system, limit: Number.POSITIVE_INFINITY }))).toBeNull();
   expect(await reason(buildSituation({ system, signal: AbortSignal.abort() }))).toBe("aborted");
+});
+
+it("stops joining at the next pause once aborted", async () => {
+  const world = inMemory();
+  world.citizen();
+  const { citizens } = await value(certifyStore({ system: world.system }));
+  const controller = new AbortController();
+  setImmediate(() => controller.abort());
+  let clock = 0;
+  const system = altered(world.system, { now: () => (clock += 20) });
+  expect(await reason(joinTranscripts(citizens, { system, signal: controller.signal }))).toBe("aborted");
 });

@@ -9,6 +9,7 @@ const INLINE_MARKER = /^\n?\[(tool|permission):(\w+)\] ([^\n]*)\n?$/;
 export function* decodePi(entries: Iterable<Entry>, isTree: boolean): Generator<TranscriptEvent> {
   const retried = new Set<unknown>();
   let wanted: unknown;
+  let hasMessage = false;
   for (const entry of entries) {
     // A lost line took its parent's id with it, so the line before it stands in.
     if (entry === MALFORMED) wanted = undefined;
@@ -18,6 +19,7 @@ export function* decodePi(entries: Iterable<Entry>, isTree: boolean): Generator<
     }
     const at = entry.timestamp;
     const message = asObject(entry.message);
+    hasMessage ||= entry.type === "message";
     if (entry.type === "context_edit" && entry.targetId) retried.add(entry.targetId);
     else if (entry.type === "model_change") yield* modelChange(entry);
     else if (entry.type === "custom" && entry.customType === "session_exit") yield { kind: "exit", at };
@@ -31,6 +33,8 @@ export function* decodePi(entries: Iterable<Entry>, isTree: boolean): Generator<
       yield { kind: "result", id, tool: asText(toolName), text: textOf(content), failed: isError === true, at };
     }
   }
+  // The last line hangs from one that is not there, so the conversation cannot be found.
+  if (typeof wanted === "string" && !hasMessage) yield { kind: "turn-end", outcome: "unknown" };
 }
 
 function modelChange(entry: Entry): TranscriptEvent[] {

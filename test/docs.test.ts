@@ -1,0 +1,101 @@
+// Every `ts` block of the manual is compiled and run, and every `sh` block is run, on the sample home.
+import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { run } from "./support/command";
+import { compile } from "./support/typescript";
+import { onDisk, TOOLS, type World } from "./support/world";
+
+const PAGES = [
+  "README.md",
+  "CHANGELOG.md",
+  ...readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+
+function blocks(language: string): { page: string; code: string }[] {
+  const fence = new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\`$`, "gms");
+  return PAGES.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(fence)].map(([, code = ""]) => ({ page, code })),
+  );
+}
+
+async function sampleHome(): Promise<World> {
+  const world = onDisk();
+  const { makeSampleHome } = await import(resolve("fixtures/sample-home.mjs"));
+  onTestFinished(await makeSampleHome(world.system.home()));
+  return world;
+}
+
+it("compiles and runs every TypeScript example", async () => {
+  const world = await sampleHome();
+  world.files.addLink("app/node_modules/agent-sitrep", resolve("."));
+  const examples = blocks("ts");
+  for (const [n, { code }] of examples.entries()) world.files.addFile(`app/example${n}.mts`, code);
+  expect(await compile(world.app, "node16")).toMatchObject({ code: 0, stdout: "" });
+  for (const [n, { page, code }] of examples.entries()) {
+    const ran = await run(process.execPath, [`example${n}.mjs`], {
+      cwd: world.app,
+      env: { HOME: world.system.home() },
+    });
+    // A comment at the end of the last line is what it prints.
+    const promised = /; \/\/ (.+)\n$/.exec(code)?.[1] ?? "\n";
+    expect({ page, ...ran }).toEqual({ page, code: 0, stderr: "", stdout: expect.stringContaining(promised) });
+  }
+});
+
+const hasJq = TOOLS.PATH.split(":").some((folder) => existsSync(join(folder, "jq")));
+
+// Commands that start with `npm` work on the checkout, and are tried by `npm run check:package`.
+it.each(blocks("sh").filter(({ code }) => !/\bnpm /.test(code) && (hasJq || !code.includes("jq "))))(
+  "runs $page: $code",
+  async ({ code }) => {
+    const world = await sampleHome();
+    const commands = {
+      sitrep: `exec "${process.execPath}" "${resolve("bin/sitrep.js")}" "$@"`,
+      "sitrep-handoff": `exec "${process.execPath}" "${resolve("bin/sitrep-handoff.js")}" "$@"`,
+      npx: 'exec "$@"',
+      ssh: 'shift; exec "$@"',
+    };
+    for (const [name, script] of Object.entries(commands))
+      chmodSync(world.files.addFile(`bin/${name}`, `#!/bin/sh\n${script}\n`), 0o755);
+    const env = { HOME: world.system.home(), PATH: `${world.path("bin")}:${TOOLS.PATH}` };
+    expect(await run("bash", ["-eo", "pipefail", "-c", code], { cwd: world.app, env })).toEqual({
+      code: 0,
+      stderr: "",
+      stdout: expect.stringMatching(/\S/),
+    });
+  },
+);
+
+it("links only to pages and headings that exist", () => {
+  const anchors = (page: string) =>
+    [...readFileSync(page, "utf8").matchAll(/^#+ (.+)/gm)].map(([, title = ""]) =>
+      title.toLowerCase().replaceAll(" ", "-"),
+    );
+  const broken = PAGES.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/\]\((?!https:)([^)#]+)(?:#([^)]+))?\)/g)]
+      .filter(
+        ([, file = "", anchor]) =>
+          !existsSync(join(dirname(page), file)) || (anchor && !anchors(join(dirname(page), file)).includes(anchor)),
+      )
+      .map(([link]) => `${page} ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
+
+it("gives every public symbol a doc comment", () => {
+  const reports = readdirSync("etc").map((name) => readFileSync(join("etc", name), "utf8"));
+  expect(reports.flatMap((report) => report.match(/^\/\/ .*\(undocumented\)\n.*/gm) ?? [])).toEqual([]);
+});
+
+it("explains every reason of the reading side", () => {
+  const manual = ["fields", "api"].map((name) => readFileSync(`docs/${name}.md`, "utf8")).join();
+  const words =
+    readFileSync("etc/agent-sitrep.api.md", "utf8").match(
+      /(?<=(?:Reason =|Failure<|reason:|unknownBecause:)[^;]*")[a-z-]+(?=")/g,
+    ) ?? [];
+  expect(words.length).toBeGreaterThan(40);
+  expect(words.filter((word) => !manual.includes(`\`${word}\``))).toEqual([]);
+});
