@@ -8,7 +8,7 @@ import { Census } from "./census";
 import { discover, type Found } from "./discover";
 import { type Listing, type ListOptions, projectFilter } from "./listing";
 import { type Session, SessionReader } from "./reader";
-import { isLiveRow, type Row } from "./row";
+import { isLive, type Row } from "./row";
 import { probeSockets } from "./sockets";
 import { Subagents } from "./subagents";
 import { type Filter, Survey } from "./survey";
@@ -71,7 +71,7 @@ export function mapSessions(options: MapOptions = {}): ResultAsync<Listing<MapRo
     const { sessions, omitted } = await new Survey(reader, census, chosen, filter).run(found);
     const rows = await toMapRows(sessions, found, Math.min(filter.earliestMs, oldestStart(sessions)), scope, options);
     if (options.order === "attention")
-      rows.sort((a, b) => URGENCY[a.state] - URGENCY[b.state] || +isLiveRow(b) - +isLiveRow(a));
+      rows.sort((a, b) => URGENCY[a.state] - URGENCY[b.state] || +isLive(b) - +isLive(a));
     const searched = [...new Set(chosen.flatMap((harness) => homesOf(harness, scope, options)))];
     return ok({ rows, omitted, defects: census.defects, diagnostics: scope.diagnostics, searched });
   });
@@ -89,7 +89,7 @@ function filterOf(
     wantsSession({ row }) {
       if (states) return states.includes(row.state);
       const isSettled = (row.state === "waiting-for-user" && row.backgroundAgents === 0) || row.state === "unknown";
-      return all === true || !isSettled || isLiveRow(row) || activityOf(row, nowMs) !== "done";
+      return all === true || !isSettled || isLive(row) || activityOf(row, nowMs) !== "done";
     },
     isSurelyWanted: ({ stat }) => !project && !states && (all === true || nowMs - stat.modifiedMs < DONE_MS),
   };

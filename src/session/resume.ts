@@ -32,7 +32,7 @@ export type ResumeReason =
   | "not-resumable";
 
 /**
- * The harness's own command, to be run in `cwd`. It is data: quote it before it meets a shell.
+ * The harness's own command, to be run in `cwd`. It is data; `shellCommand` quotes it for a shell.
  * @public
  */
 export interface ResumeCommand {

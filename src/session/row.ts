@@ -55,7 +55,7 @@ export interface RowOptions extends CallOptions, HarnessOptions, Pick<TextOption
 }
 
 /** All that is known of one session. What is left out is not known. */
-export interface Sources {
+interface Sources {
   readonly nativeId: string;
   readonly backend: string;
   readonly identity: Row["identity"];
@@ -107,8 +107,11 @@ export function toRow(sources: Sources, selfId: string | undefined): Row {
   };
 }
 
-/** Whether a socket or a process shows the session to be there. */
-export function isLiveRow({ liveness, process }: Row): boolean {
+/**
+ * Whether a socket or a process shows the session to be there. `false` may also mean that there is no evidence.
+ * @public
+ */
+export function isLive({ liveness, process }: Pick<Row, "liveness" | "process">): boolean {
   return liveness === "alive" || process.status === "running";
 }
 

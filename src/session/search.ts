@@ -6,7 +6,7 @@ import { discover, type Found, headerOf, isPacked, type Located, locate } from "
 import { runningIn } from "./processes";
 
 /** A file, and what its header says. */
-export interface Holder {
+interface Holder {
   readonly file: Located;
   readonly header: HeaderFacts;
 }

@@ -5,7 +5,7 @@ import type { Census } from "./census";
 import { type Found, headerOf, isPacked, type Located, locate } from "./discover";
 import { runningIn } from "./processes";
 import type { Session, SessionReader } from "./reader";
-import { isLiveRow } from "./row";
+import { isLive } from "./row";
 
 /** What a survey keeps. */
 export interface Filter {
@@ -47,13 +47,15 @@ export class Survey {
       }
       const session = await this.read(file);
       if (!session || !filter.wantsSession(session)) continue;
-      if (isLive(session)) sessions.push(session);
+      if (isLive(session.row)) sessions.push(session);
       else if (file.stat.modifiedMs < filter.earliestMs) continue;
       else if (sessions.length < filter.limit) sessions.push(session);
       else omitted++;
     }
-    const live = sessions.filter(isLive).concat((await this.liveWithoutFile(sessions)).filter(filter.wantsSession));
-    const others = sessions.filter((session) => !isLive(session)).sort(newestFirst);
+    const live = sessions
+      .filter(({ row }) => isLive(row))
+      .concat((await this.liveWithoutFile(sessions)).filter(filter.wantsSession));
+    const others = sessions.filter((session) => !isLive(session.row)).sort(newestFirst);
     const shown = others.slice(0, Math.max(0, filter.limit - live.length));
     return { sessions: [...live, ...shown].sort(newestFirst), omitted: omitted + others.length - shown.length };
   }
@@ -119,10 +121,6 @@ export class Survey {
     }
     return sessions.filter(({ row }) => this.filter.wantsHeader(row.backend, row.cwd));
   }
-}
-
-function isLive({ row }: Session): boolean {
-  return isLiveRow(row);
 }
 
 // A running session with no file yet is the newest of all.

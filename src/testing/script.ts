@@ -40,7 +40,7 @@ export interface BuiltFile {
 }
 
 /** What each kind of step becomes in one harness. */
-export interface Grammar {
+interface Grammar {
   user(text: string): object[];
   reply(text: string, thinking: string | undefined, tokens: number): object[];
   call(calls: readonly { readonly id: string; readonly name: string; readonly input: object }[]): object[];

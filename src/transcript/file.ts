@@ -19,7 +19,7 @@ export interface TailCursor extends Cursor {
 }
 
 /** Which lines a scan of the whole file parses: those with one of the `marks`, or those that do not match `skip`. */
-export interface ScanFilter {
+interface ScanFilter {
   readonly marks?: readonly string[];
   readonly skip?: RegExp;
 }
@@ -108,11 +108,13 @@ export class TranscriptFile implements TranscriptSource {
 
   /** Why no harness found its header here. */
   whyUnrecognised(): string {
-    const start = Buffer.alloc(2);
-    this.content.read(start, Math.min(2, this.size), 0);
     if (this.size === 0) return "the file is empty";
-    const isUtf16 = start.readUInt16BE() === 0xfffe || start.readUInt16BE() === 0xfeff;
-    return isUtf16 ? "the file is UTF-16; save it as UTF-8" : "its first lines are no known JSON Lines header";
+    const bytes = Buffer.alloc(Math.min(this.size, LONG_LINE_BYTES));
+    this.content.read(bytes, bytes.length, 0);
+    const start = bytes.toString("latin1");
+    if (/^(?:\xff\xfe|\xfe\xff)/.test(start)) return "the file is UTF-16; save it as UTF-8";
+    if (start.includes("}\r{")) return "its lines end in CR alone; save it with LF or CRLF";
+    return "its first lines are no known JSON Lines header";
   }
 
   private readMoreHead(): boolean {

@@ -25,7 +25,7 @@ export interface ToolCall {
 }
 
 /** How much of the conversation to keep, and how to shorten its text. */
-export interface Wanted {
+interface Wanted {
   readonly messages: number;
   readonly tools: number;
   readonly thinking: boolean;

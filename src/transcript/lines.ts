@@ -20,7 +20,7 @@ export interface Cursor {
 }
 
 /** Whole lines of the file, or `null` in place of a line that is too long. */
-export type Block = { readonly bytes: Buffer; readonly offset: number } | null;
+type Block = { readonly bytes: Buffer; readonly offset: number } | null;
 
 /** Splits a file on byte 0x0A, from either end, in blocks that start small and grow. Memory is one block or one line. */
 export class LineReader {

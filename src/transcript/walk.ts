@@ -8,7 +8,7 @@ import { StateRule, type Verdict } from "./state";
 import type { Summary } from "./summary";
 
 /** What a walk back from the end of a transcript has found. */
-export interface Walk {
+interface Walk {
   readonly verdict: Verdict;
   readonly unknownBecause: Summary["unknownBecause"];
   readonly facts: Facts;

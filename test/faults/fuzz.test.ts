@@ -128,7 +128,7 @@ describe.each(Object.keys(EXTRAS) as Backend[])("a damaged %s transcript", (back
           gardenId && (await precheckSession(gardenId, { system })),
         );
         // A file with no record fails with the cause of whatever was thrown.
-        if (peeked.isErr()) expect(peeked.error.message).toMatch(/header|empty|UTF-16/);
+        if (peeked.isErr()) expect(peeked.error.message).toMatch(/header|empty|UTF-16|CR alone/);
         expect(system.openFiles).toBe(0);
       });
       await fc.assert(property, runs(300));

@@ -181,13 +181,16 @@ describe.each(Object.keys(HARNESSES) as Backend[])("%s", (backend) => {
     ]);
   });
 
-  it("names UTF-16 as the reason why it cannot read a file", async () => {
+  it.each<[string, (text: string) => string | Buffer]>([
+    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+    ["CR alone", (text) => text.replaceAll("\n", "\r")],
+  ])("names %s as the reason why it cannot read a file", async (cause, resave) => {
     const world = inMemory();
     const { path, text } = world.session(backend);
-    world.files.addFile(path, Buffer.from(`\uFEFF${text}`, "utf16le"));
+    world.files.addFile(path, resave(text));
     expect(await value(mapSessions({ system: world.system }))).toMatchObject({
       rows: [],
-      diagnostics: [{ reason: "unrecognised", path, message: expect.stringContaining("UTF-16") }],
+      diagnostics: [{ reason: "unrecognised", path, message: expect.stringContaining(cause) }],
     });
   });
 

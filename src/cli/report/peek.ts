@@ -1,6 +1,6 @@
-import type { Peek } from "../../index";
+import { type Peek, shellCommand } from "../../index";
 import { clip, type Screen, type Tone, wrap } from "./screen";
-import { age, faults, plural, presence, STATE_TONES, shellCommand, verbs } from "./words";
+import { age, faults, plural, presence, STATE_TONES, verbs } from "./words";
 
 const LABEL_COLUMNS = 10;
 const PIPED_BYTES = 1950;

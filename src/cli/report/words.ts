@@ -1,5 +1,5 @@
-import type { Child, Defect, Diagnostic, ResumeCommand, State } from "../../index";
-import { oneLine, printable } from "../../text/printable";
+import type { Child, Defect, Diagnostic, State } from "../../index";
+import { oneLine } from "../../text/printable";
 import { type Screen, type Tone, wrap } from "./screen";
 
 /** Any row that a report shows. */
@@ -41,17 +41,6 @@ export function verbs(row: Shown): string {
   const reason = row.identity === "verified" ? row.resumeBlockedBy : row.identity;
   const isObvious = reason === null || reason === "target-live" || reason === "not-resumable";
   return [row.verbs.join("|"), isObvious ? "" : `(${reason})`].filter(Boolean).join(" ");
-}
-
-/** A command that a POSIX shell runs as shown, whatever the folder is called. */
-export function shellCommand({ argv, cwd }: ResumeCommand): string {
-  return `cd ${quote(cwd)} && ${argv.map(quote).join(" ")}`;
-}
-
-function quote(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  if (printable(word) === word && !/[\n\t]/.test(word)) return `'${word.replaceAll("'", `'\\''`)}'`;
-  return `$'${Buffer.from(word).toString("hex").replace(/../g, "\\x$&")}'`;
 }
 
 /** Diagnostics, then defects; of a long list, the first few. */

@@ -10,7 +10,7 @@ import { envOf } from "../surroundings";
 import { createHandler } from "./handler";
 import type { HandlerOptions } from "./options";
 
-export interface Service {
+interface Service {
   readonly url: string;
   /** Set when no token was given, and this one was made. */
   readonly newToken: string | undefined;

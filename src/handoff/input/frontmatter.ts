@@ -10,12 +10,12 @@ const OPENING_FENCE = /^\s*---[ \t]*\r?\n/;
 const CLOSING_FENCE = /(?<=^|\n)---[ \t]*(?:\r?\n|$)/;
 
 /** What is wrong with a header, and on which line of the file. */
-export interface HeaderFault {
+interface HeaderFault {
   readonly line: number;
   readonly message: string;
 }
 
-export interface Markdown {
+interface Markdown {
   /** The YAML between the fences; empty without them. */
   readonly header: string;
   /** The line of the file on which `header` starts. */

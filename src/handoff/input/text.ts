@@ -56,7 +56,7 @@ interface FileRules {
   readonly objection?: (realPath: string) => string | false;
 }
 
-export interface TextFile {
+interface TextFile {
   readonly text: string;
   readonly realPath: string;
 }

@@ -13,7 +13,7 @@ export interface CatalogOptions extends SkillOptions {
 /** An offer is looked up by its name as a prompt, or by its URI as a resource. */
 export type Key = "prompt" | "uri";
 
-export interface Page {
+interface Page {
   readonly offers: readonly (readonly [key: string, offer: Offer])[];
   readonly nextCursor?: string;
 }

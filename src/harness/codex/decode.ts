@@ -6,7 +6,7 @@ const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:environment_context|user_instructions|turn_aborted|skill|subagent_notification|user_shell_command|\/?image)\b)/;
 
 /** What differs between rollouts. */
-export interface Dialect {
+interface Dialect {
   /** Whether turns are marked by `task_started` and `task_complete`, and their text is also written as events. */
   readonly hasTurnMarkers: boolean;
   /** A subagent's lines before this one are its parent's history. */
