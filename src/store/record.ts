@@ -63,14 +63,14 @@ export type Citizen = Readonly<z.infer<ReturnType<typeof recordSchema>>>;
 
 /** Parses a record's text. A byte order mark is a fault here, because it is one for the store's owner. */
 export function parseRecord(schema: ReturnType<typeof recordSchema>, text: string): Result<Citizen, string> {
-  let json: unknown;
   try {
-    json = JSON.parse(text);
-  } catch {
+    const parsed = schema.safeParse(JSON.parse(text));
+    return parsed.success ? ok(parsed.data) : err(parsed.error.issues.slice(0, 3).map(describe).join("; "));
+  } catch (thrown) {
+    // zod compares the `length` of whatever stands in a string's place, which throws for some objects.
+    if (!(thrown instanceof SyntaxError)) return err("an object stands where a text or a list must be");
     return err(text.startsWith("\uFEFF") ? "starts with a byte order mark" : "not JSON");
   }
-  const parsed = schema.safeParse(json);
-  return parsed.success ? ok(parsed.data) : err(parsed.error.issues.slice(0, 3).map(describe).join("; "));
 }
 
 /** Whether `renewalFault` has anything to check. */

@@ -62,6 +62,7 @@ test.each<[string, unknown, number, string]>([
   ["render", { ...ASK, prompt: "absent" }, 400, "not-found"],
   ["inbox", { role: "r", task: "t", prompt: " " }, 400, "empty-prompt"],
   ["launch", ASK, 400, "bad-body"],
+  ["launch", { ...ASK, host: { length: { toString: 1 } } }, 400, "bad-body"],
   ["launch", { ...LAUNCH, inputs: {} }, 400, "missing-input"],
   ["inbox/..%2Fnotes", undefined, 400, "invalid-id"],
   ["log/20270101T000000000Z-00000000", undefined, 404, "not-found"],

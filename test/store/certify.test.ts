@@ -54,6 +54,7 @@ describe("a record", () => {
     [{ gardenId: `x${ID}` }, "gardenId is malformed"],
     [{ model: undefined }, "model must be of type string"],
     [{ transcriptPath: "" }, "transcriptPath is empty"],
+    [{ cwd: { length: { toString: 1 } } }, "an object stands where a text or a list must be"],
     [{ extra: 1 }, "the record has the unknown key extra"],
     [{ attachIncarnation: "a".repeat(33) }, "attachIncarnation is malformed"],
     [{ chapters: [], outline }, "chapters is empty"],

@@ -20,7 +20,7 @@ const LOOKUP = { "invalid-id": 400, "not-found": 404 };
 
 // These schemas drop every other key, so nothing else in a body reaches the library's options.
 const RenderBody = z.object({ role: z.string(), prompt: z.string(), inputs: z.optional(InputsSchema) });
-const LaunchBody = z.extend(RenderBody, { host: z.string().check(z.minLength(1)) });
+const LaunchBody = z.extend(RenderBody, { host: z.string().check(z.regex(/./s, "must not be empty")) });
 const InboxBody = z.object({
   role: z.string(),
   task: z.string(),
