@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { defineConfig, type Options } from "tsup";
 import { withNotices } from "./scripts/notices.mjs";
+import { precompile } from "./scripts/precompile.mjs";
 
 const shared: Options = {
   target: "node20",
@@ -8,6 +9,7 @@ const shared: Options = {
   // tsup splits CommonJS by rewriting it a second time, which breaks minified code.
   splitting: false,
   removeNodeProtocol: false,
+  esbuildPlugins: [precompile],
   esbuildOptions(options, { format }) {
     options.alias = {
       // The package's ES module build, which can be trimmed and needs no `require`.
@@ -42,7 +44,7 @@ function command(name: string, onDemand: string[]): Options {
     },
   };
   const entry = { [name]: `src/cli/${name}.ts`, ...parts };
-  return { ...shared, entry, format: "cjs", noExternal: [/^[^.]/], minify: true, esbuildPlugins: [apart] };
+  return { ...shared, entry, format: "cjs", noExternal: [/^[^.]/], minify: true, esbuildPlugins: [precompile, apart] };
 }
 
 // Some of hand-off's bundled packages are CommonJS, and ask for Node's own modules with `require`.
@@ -58,7 +60,13 @@ export default defineConfig(
       shims: true,
       banner: ({ format }) => (format === "esm" ? { js: REQUIRE } : {}),
     },
-    command("sitrep", ["harness/copilot/workspace", "harness/codex/zstd", "store/compiled", "cli/report/cells"]),
+    command("sitrep", [
+      "harness/copilot/workspace",
+      "harness/codex/zstd",
+      "store/record-schema",
+      "system/options-schema",
+      "cli/report/cells",
+    ]),
     command("sitrep-handoff", ["handoff/mcp/server", "handoff/http/serve"]),
   ]),
 );

@@ -7,7 +7,9 @@ const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ??
 const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
 const sources = [
-  ...readdirSync("src", { recursive: true }).map((name) => `src/${name}`),
+  ...["src", "scripts"].flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
+  ),
   "package.json",
   "tsup.config.mts",
 ];

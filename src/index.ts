@@ -19,7 +19,7 @@ export { buildSituation } from "./session/situation";
 export type { Liveness } from "./session/sockets";
 export { type Child, type Trace, type TraceOptions, traceChildren } from "./session/trace";
 export { type Certification, certifyStore, type Defect, type StoreFailure } from "./store/certify";
-export type { Citizen } from "./store/record";
+export type { Citizen } from "./store/record-schema";
 export type { CallFailure, CallOptions } from "./system/call";
 export { nodeSystem } from "./system/node";
 export type { Diagnostic, DiagnosticReason, Listed, Scope } from "./system/scope";

@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import type { Harness } from "../harness/harness";
 import { certify, type Defect, type StoreFailure } from "../store/certify";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
 import type { FileStat } from "../system/system";
 import type { Identified } from "../transcript/gate";

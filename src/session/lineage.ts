@@ -1,6 +1,6 @@
 import type { TranscriptEvent } from "../harness/events";
 import { asObject, parseEntry, textOf } from "../harness/json";
-import { GARDEN_ID } from "../store/record";
+import { GARDEN_ID } from "../store/garden-id";
 import type { Identified } from "../transcript/gate";
 import { toIso } from "../transcript/history";
 

@@ -2,7 +2,6 @@ import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import { harnessesOf, homesOf } from "../harness/table";
 import { type CallFailure, call } from "../system/call";
 import type { CallScope } from "../system/scope";
-import { optionsSchema } from "../transcript/options";
 import type { State } from "../transcript/state";
 import { Census } from "./census";
 import { discover, type Found } from "./discover";
@@ -54,7 +53,7 @@ const URGENCY: Readonly<Record<State, number>> = {
  * @public
  */
 export function mapSessions(options: MapOptions = {}): ResultAsync<Listing<MapRow>, CallFailure> {
-  return call(options, optionsSchema, async (scope): Promise<Result<Listing<MapRow>, CallFailure>> => {
+  return call(options, async (scope): Promise<Result<Listing<MapRow>, CallFailure>> => {
     const harnesses = harnessesOf(options);
     const named = [...(options.backends ?? []), ...(options.roots ?? []).map(({ backend }) => backend)];
     const stranger = named.find((name) => !harnesses.some(({ backend }) => backend === name));

@@ -1,11 +1,10 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Failure } from "../failure";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import { type CallFailure, call } from "../system/call";
 import type { CallScope, Diagnostic } from "../system/scope";
 import { asWritten, type Identified, withAnyHeader, withHeader } from "../transcript/gate";
 import { abandon } from "../transcript/history";
-import { optionsSchema } from "../transcript/options";
 import type { Conversation, TextOptions } from "../transcript/summary";
 import { Census } from "./census";
 import { type Session, SessionReader } from "./reader";
@@ -41,7 +40,7 @@ const LEGACY_NAME = /^\d{8}T\d{6}-[0-9a-f]{6}==[^/=]+\/[^/=]+--[a-z0-9-]+__([a-z
  * @public
  */
 export function peekSession(selector: string, options: RowOptions & TextOptions = {}): ResultAsync<Peek, PeekFailure> {
-  return call(options, optionsSchema, async (scope) => {
+  return call(options, async (scope) => {
     const selected = await selectSession(selector, scope, options, options);
     return selected.map(({ session: { row, read } }): Peek => {
       const conversation = read?.conversation ?? unread();

@@ -1,7 +1,7 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Failure } from "../failure";
 import { asText, atTopLevel, parseEntry } from "../harness/json";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import { type CallFailure, type CallOptions, call } from "../system/call";
 import type { CallScope } from "../system/scope";
 import type { TranscriptFile } from "../transcript/file";
@@ -41,7 +41,7 @@ export function precheckResume(
   citizen: Citizen,
   options: CallOptions = {},
 ): ResultAsync<Ready, Failure<ResumeReason> | CallFailure> {
-  return call(options, null, (scope) => precheck(citizen, scope));
+  return call(options, (scope) => precheck(citizen, scope));
 }
 
 /**
@@ -52,7 +52,7 @@ export function precheckSession(
   selector: string,
   options: CallOptions = {},
 ): ResultAsync<Ready, Failure<ResumeReason> | SelectorFailure | CallFailure> {
-  return call(options, null, async (scope): Promise<Result<Ready, Refusal | SelectorFailure>> => {
+  return call(options, async (scope): Promise<Result<Ready, Refusal | SelectorFailure>> => {
     const census = await Census.take(scope);
     if (census.failure) return err(census.failure);
     const target = await select(selector, census, scope, {});

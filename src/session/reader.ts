@@ -1,7 +1,7 @@
 import type { Failure } from "../failure";
 import type { Harness, ProcessClaim } from "../harness/harness";
 import { harnessFor } from "../harness/table";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
 import { factsOf, type HeaderFacts, type Identified, type IdentityReason, withVerified } from "../transcript/gate";
 import { readBody } from "../transcript/read";

@@ -3,7 +3,7 @@ import type { Failure } from "../failure";
 import type { ProcessClaim } from "../harness/harness";
 import { parseEntry } from "../harness/json";
 import { asPid } from "../harness/pid";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
 import type { System } from "../system/system";
 import type { Identified, IdentityReason } from "../transcript/gate";

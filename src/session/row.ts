@@ -1,7 +1,7 @@
 import { splitModel } from "../harness/events";
 import type { ProcessClaim } from "../harness/harness";
 import type { HarnessOptions } from "../harness/table";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import type { CallOptions } from "../system/call";
 import type { FileStat, ProcessEvidence } from "../system/system";
 import type { IdentityReason } from "../transcript/gate";

@@ -1,10 +1,9 @@
 import { isAbsolute } from "node:path";
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import { certify, type StoreFailure } from "../store/certify";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import { type CallFailure, call } from "../system/call";
 import type { CallScope } from "../system/scope";
-import { optionsSchema } from "../transcript/options";
 import { type Listing, type ListOptions, projectFilter } from "./listing";
 import { SessionReader } from "./reader";
 import type { Row } from "./row";
@@ -22,7 +21,7 @@ interface Candidate {
  * @public
  */
 export function buildSituation(options: ListOptions = {}): ResultAsync<Listing, StoreFailure | CallFailure> {
-  return call(options, optionsSchema, async (scope): Promise<Result<Listing, StoreFailure>> => {
+  return call(options, async (scope): Promise<Result<Listing, StoreFailure>> => {
     const certified = await certify(scope);
     if (certified.isErr()) return err(certified.error);
     const { citizens, defects, store } = certified.value;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { codeOf, messageOf } from "../failure";
-import { type Citizen, GARDEN_ID } from "../store/record";
+import { GARDEN_ID } from "../store/garden-id";
+import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
 import type { FolderEntry } from "../system/system";
 

@@ -3,7 +3,6 @@ import { harnessesOf } from "../harness/table";
 import { call } from "../system/call";
 import type { CallScope, Diagnostic } from "../system/scope";
 import { type HeaderFacts, withHeader } from "../transcript/gate";
-import { optionsSchema } from "../transcript/options";
 import type { Census } from "./census";
 import { discover, headerOf, isPacked, locate } from "./discover";
 import { type Link, scanLineage, type Unanswered } from "./lineage";
@@ -51,7 +50,7 @@ const ADJACENT_MS = 2 * 3_600_000;
  * @public
  */
 export function traceChildren(selector: string, options: TraceOptions = {}): ResultAsync<Trace, PeekFailure> {
-  return call(options, optionsSchema, async (scope): Promise<Result<Trace, PeekFailure>> => {
+  return call(options, async (scope): Promise<Result<Trace, PeekFailure>> => {
     const selected = await selectSession(selector, scope, options);
     if (selected.isErr()) return err(selected.error);
     const { row: parent, read } = selected.value.session;

@@ -6,7 +6,8 @@ import { MAX_RECORD_BYTES } from "../system/limits";
 import { pathFromEnv, piAgentFolder } from "../system/paths";
 import { type CallScope, readWhole } from "../system/scope";
 import type { FolderEntry, OpenFile, System } from "../system/system";
-import { type Citizen, claimedIds, hasRenewalKeys, parseRecord, recordSchema, renewalFault } from "./record";
+import { claimedIds, parseRecord } from "./record";
+import type { Citizen } from "./record-schema";
 
 /**
  * An entry of the store that is no citizen, with the first rule that it broke.
@@ -38,8 +39,6 @@ export interface StoreFailure extends Failure<"store-unreadable" | "platform-uns
 }
 
 const SUFFIX = ".meta.json";
-// Compiling the schema costs about as much as checking this many records without it.
-const WORTH_COMPILING = 500;
 
 /**
  * Reads entwurf's record store by its owner's rules. Nothing is repaired, and no winner is picked among duplicates.
@@ -47,7 +46,7 @@ const WORTH_COMPILING = 500;
  * @public
  */
 export function certifyStore(options: CallOptions = {}): ResultAsync<Certification, StoreFailure | CallFailure> {
-  return call(options, null, certify);
+  return call(options, certify);
 }
 
 export async function certify(scope: CallScope): Promise<Result<Certification, StoreFailure>> {
@@ -55,10 +54,7 @@ export async function certify(scope: CallScope): Promise<Result<Certification, S
   const store = pathFromEnv(system, "ENTWURF_META_SESSIONS_DIR") ?? join(piAgentFolder(system), "meta-sessions");
   const listing = listRecords(system, store);
   if (listing.isErr()) return err(listing.error);
-  if (listing.value.length === 0) return ok({ citizens: [], defects: [], store });
 
-  const schema =
-    listing.value.length < WORTH_COMPILING ? recordSchema() : (await import("./compiled")).compiledRecordSchema();
   const survivors: Citizen[] = [];
   const defects: Defect[] = [];
   for (const entry of listing.value) {
@@ -69,14 +65,10 @@ export async function certify(scope: CallScope): Promise<Result<Certification, S
       defects.push(text);
       continue;
     }
-    const parsed = parseRecord(schema, text);
-    if (parsed.isErr()) {
-      defects.push({ file, reason: "invalid", message: parsed.error });
-      continue;
-    }
-    const record = parsed.value;
-    const fault = hasRenewalKeys(record) ? await renewalFault(record) : null;
-    if (fault) defects.push({ file, reason: "invalid", message: fault });
+    const parsed = parseRecord(text);
+    // Awaiting each of ten thousand records would cost as much as parsing them.
+    const record = parsed instanceof Promise ? await parsed : parsed;
+    if (typeof record === "string") defects.push({ file, reason: "invalid", message: record });
     else if (file === record.gardenId + SUFFIX) survivors.push(record);
     else defects.push({ file, reason: "misnamed", message: `holds the record of ${record.gardenId}` });
   }

@@ -1,6 +1,6 @@
 import { err, type Result, ResultAsync } from "neverthrow";
-import * as z from "zod/mini";
 import { type Failure, messageOf } from "../failure";
+import { areOptions } from "./are-options";
 import { nodeSystem } from "./node";
 import { Aborted, CallScope } from "./scope";
 import type { System } from "./system";
@@ -26,13 +26,12 @@ export type CallFailure = Failure<"invalid-options" | "aborted" | "system-error"
 /** Runs the body of a public function: checks its options, gives it a scope, and lets nothing be thrown. */
 export function call<Value, Reason>(
   options: CallOptions,
-  schema: (() => z.ZodMiniType) | null,
   body: (scope: CallScope) => Promise<Result<Value, Reason>>,
 ): ResultAsync<Value, Reason | CallFailure> {
   const run = async (): Promise<Result<Value, Reason | CallFailure>> => {
     try {
-      const issue = schema && z.safeParse(schema(), options).error?.issues[0];
-      if (issue) return err({ reason: "invalid-options", message: `${issue.path.join(".")}: ${issue.message}` });
+      const fault = areOptions(options) ? null : (await import("./options-schema")).optionsFault(options);
+      if (fault) return err({ reason: "invalid-options", message: fault });
       const scope = new CallScope(options.system ?? nodeSystem(), options.signal);
       scope.throwIfAborted();
       return await body(scope);

@@ -3,7 +3,7 @@ import { err, ok, type Result } from "neverthrow";
 import { codeOf, type Failure, messageOf } from "../failure";
 import type { Harness, Header } from "../harness/harness";
 import { type HarnessOptions, harnessesOf, harnessFor, homesOf } from "../harness/table";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
 import { TranscriptFile } from "./file";
 

@@ -1,12 +1,11 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Failure } from "../failure";
 import { type HarnessOptions, harnessFor } from "../harness/table";
-import type { Citizen } from "../store/record";
+import type { Citizen } from "../store/record-schema";
 import { type CallFailure, type CallOptions, call } from "../system/call";
 import { absolute } from "../system/paths";
 import type { Diagnostic } from "../system/scope";
 import { type Identified, type IdentityReason, withAnyHeader, withHeader, withVerified } from "./gate";
-import { optionsSchema } from "./options";
 import { readBody } from "./read";
 import type { Conversation, Summary, TextOptions } from "./summary";
 
@@ -56,7 +55,7 @@ export function joinTranscripts(
   citizens: readonly Citizen[],
   options: CallOptions & HarnessOptions = {},
 ): ResultAsync<readonly Join[], CallFailure> {
-  return call<Join[], never>(options, optionsSchema, async (scope) => {
+  return call<Join[], never>(options, async (scope) => {
     const joins: Join[] = [];
     for (const citizen of citizens) {
       if (scope.isPauseDue()) await scope.pause();
@@ -76,7 +75,7 @@ export function openTranscript(
   path: string,
   options: CallOptions & HarnessOptions = {},
 ): ResultAsync<Transcript, Failure<"transcript-missing" | "identity-unverified"> | CallFailure> {
-  return call(options, optionsSchema, (scope) => withAnyHeader(absolute(scope.system, path), scope, options, brand));
+  return call(options, (scope) => withAnyHeader(absolute(scope.system, path), scope, options, brand));
 }
 
 /**
@@ -88,25 +87,19 @@ export function readTail(
   transcript: Transcript,
   options: CallOptions & HarnessOptions & TextOptions = {},
 ): ResultAsync<Tail, Failure<"transcript-changed" | "unreadable"> | CallFailure> {
-  return call(
-    options,
-    optionsSchema,
-    async (scope): Promise<Result<Tail, Failure<"transcript-changed" | "unreadable">>> => {
-      const { path, backend, nativeId, inode } = transcript;
-      const harness = harnessFor(backend, options);
-      if (!harness) return err({ reason: "unreadable", message: `no harness reads ${backend}` });
-      const read = await withHeader(path, harness, scope, ({ file, header }) => {
-        return file.stat.inode === inode && header.nativeId === nativeId
-          ? readBody(file, header, options, scope)
-          : null;
-      });
-      const { diagnostics } = scope;
-      if (read.isOk() && read.value) return ok({ ...read.value.summary, ...read.value.conversation, diagnostics });
-      const fault = diagnostics.find((each) => each.path === path && each.reason !== "unrecognised");
-      if (read.isErr() && fault) return err({ reason: "unreadable", message: read.error.message });
-      return err({ reason: "transcript-changed", message: `${path} was replaced or removed after it was identified` });
-    },
-  );
+  return call(options, async (scope): Promise<Result<Tail, Failure<"transcript-changed" | "unreadable">>> => {
+    const { path, backend, nativeId, inode } = transcript;
+    const harness = harnessFor(backend, options);
+    if (!harness) return err({ reason: "unreadable", message: `no harness reads ${backend}` });
+    const read = await withHeader(path, harness, scope, ({ file, header }) => {
+      return file.stat.inode === inode && header.nativeId === nativeId ? readBody(file, header, options, scope) : null;
+    });
+    const { diagnostics } = scope;
+    if (read.isOk() && read.value) return ok({ ...read.value.summary, ...read.value.conversation, diagnostics });
+    const fault = diagnostics.find((each) => each.path === path && each.reason !== "unrecognised");
+    if (read.isErr() && fault) return err({ reason: "unreadable", message: read.error.message });
+    return err({ reason: "transcript-changed", message: `${path} was replaced or removed after it was identified` });
+  });
 }
 
 function brand({ file, header, harness }: Identified): Transcript {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { version } from "../../package.json";
@@ -167,6 +167,16 @@ it("loads its on-demand bundles, and prints many rows as one JSON value", async 
     omitted: 380,
   });
   expect((await sitrep(world, "certify")).stdout).toMatch(/^500 citizens/);
+});
+
+it("needs none of its on-demand bundles for a healthy store", async () => {
+  const world = onDisk();
+  const { gardenId } = world.citizen();
+  for (const file of ["bin/sitrep.js", "dist/sitrep.js"]) world.files.addFile(`bare/${file}`, readFileSync(file));
+  const ran = await run(process.execPath, [world.path("bare/bin/sitrep.js"), "situation"], {
+    env: { HOME: world.system.home() },
+  });
+  expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining(gardenId) });
 });
 
 it("exits 1 on a named failure or a defect", async () => {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { certifyStore, mapSessions, peekSession, precheckSession, traceChildren } from "../../src/index";
 import type { Backend, Step } from "../../src/testing";
-import { runs, value } from "../support/calls";
+import { built, runs, value } from "../support/calls";
 import { inMemory, jsonl } from "../support/world";
 import { zstdFrame } from "../support/zstd";
 
@@ -138,7 +138,7 @@ describe.each(Object.keys(EXTRAS) as Backend[])("a damaged %s transcript", (back
 });
 
 it(
-  "a damaged record is a citizen or a defect",
+  "a damaged record is a citizen or a defect, and the same one in the build",
   async () => {
     const property = fc.asyncProperty(damage, async (apply) => {
       const { system } = inMemory();
@@ -164,6 +164,7 @@ it(
       };
       system.addFile(`.pi/agent/meta-sessions/${record.gardenId}.meta.json`, apply(jsonl({ ...record, renewing })));
       const { citizens, defects } = await value(certifyStore({ system }));
+      expect(await value(built.certifyStore({ system }))).toMatchObject({ citizens, defects });
       expect(citizens.length + defects.length).toBe(1);
       expectNoThrow(defects);
     });

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { certifyStore } from "../../src/index";
 import { buildRecord } from "../../src/testing";
-import { reason, value } from "../support/calls";
+import { built, reason, value } from "../support/calls";
 import { altered, inMemory, WORLDS, type World } from "../support/world";
 
 const ID = "20270101T120000-abcdef";
@@ -28,7 +28,10 @@ const certify = ({ system }: World) => value(certifyStore({ system }));
 async function faultOf(content: string | Uint8Array): Promise<string | undefined> {
   const world = inMemory();
   world.files.addFile(FILE, content);
-  const [defect] = (await certify(world)).defects;
+  const certified = await certify(world);
+  // The build checks records with generated code, which must agree with the schema.
+  expect(await value(built.certifyStore({ system: world.system }))).toEqual(certified);
+  const [defect] = certified.defects;
   return defect && `${defect.reason}: ${defect.message}`;
 }
 
@@ -84,22 +87,6 @@ describe("a record", () => {
 
   it("has a long unknown key quoted only in part", async () => {
     expect(await faultOf(JSON.stringify({ ...HEALTHY, ["k".repeat(9999)]: 1 }))).toMatch(/ k{80}$/);
-  });
-
-  it("gets the same verdict in a store large enough for the compiled schema", async () => {
-    const faults = ['{"__proto__":1,', '{"extra":1,', '{"attachIncarnation":"x",', '{"outline":null,', "{"];
-    const verdicts = async (healthy: number) => {
-      const world = inMemory();
-      for (const [n, start] of faults.entries()) {
-        const { path, text } = buildRecord({ gardenId: `20260101T120000-00000${n}`, nativeSessionId: `n${n}` });
-        world.files.addFile(path, text.replace("{", start));
-      }
-      world.record({ nativeSessionId: "now", ...RENEWED });
-      for (let n = 0; n < healthy; n++) world.record();
-      return (await certify(world)).defects;
-    };
-    expect(await verdicts(0)).toHaveLength(4);
-    expect(await verdicts(600)).toEqual(await verdicts(0));
   });
 });
 

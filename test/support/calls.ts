@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import type { ResultAsync } from "neverthrow";
 import {
   buildSituation,
@@ -10,6 +11,9 @@ import {
   type TextOptions,
 } from "../../src/index";
 import type { World } from "./world";
+
+/** The library as it is published. */
+export const built: typeof import("../../src/index") = createRequire(import.meta.url)("../../dist/index.js");
 
 export async function value<Value>(call: ResultAsync<Value, unknown>): Promise<Value> {
   const result = await call;

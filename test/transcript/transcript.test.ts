@@ -11,7 +11,7 @@ import {
   traceChildren,
 } from "../../src/index";
 import { buildSession } from "../../src/testing";
-import { peek, reason, runs, value } from "../support/calls";
+import { built, peek, reason, runs, value } from "../support/calls";
 import { altered, FINISHED, inMemory, RUNNING, WORLDS, type World } from "../support/world";
 
 async function joins({ system }: World) {
@@ -204,4 +204,17 @@ it("stops joining at the next pause once aborted", async () => {
   let clock = 0;
   const system = altered(world.system, { now: () => (clock += 20) });
   expect(await reason(joinTranscripts(citizens, { system, signal: controller.signal }))).toBe("aborted");
+});
+
+it.each([
+  { limit: -1 },
+  { limit: Number.NaN },
+  { limit: Number.POSITIVE_INFINITY },
+  { limit: "2" },
+  { limit: null },
+  { project: 1 },
+  { roots: {} },
+])("judges the options %j alike in the source and in the build", async (given) => {
+  const options = { system: inMemory().system, ...given } as never;
+  expect(await reason(built.buildSituation(options))).toBe(await reason(buildSituation(options)));
 });
