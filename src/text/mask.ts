@@ -30,7 +30,8 @@ export function mask(text: string): string {
   // Compiling a pattern costs more than reading a session, so each waits for a text that could match it.
   let masked = text.includes("-----") ? text.replace(PRIVATE_KEY, MASK) : text;
   if (masked.includes("://")) masked = masked.replace(URL_PASSWORD, `$1${MASK}`);
-  if (/(?:^|\s)\S{12}/.test(masked)) masked = masked.replace(TOKEN, MASK).replace(AUTHORIZATION, `$1${MASK}`);
+  if (/(?:^|\s)\S{20}/.test(masked)) masked = masked.replace(TOKEN, MASK);
+  if (/bearer|authorization/i.test(masked)) masked = masked.replace(AUTHORIZATION, `$1${MASK}`);
   return /[=:]/.test(masked) ? masked.replace(ASSIGNMENT, maskAssignment) : masked;
 }
 
