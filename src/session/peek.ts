@@ -86,12 +86,11 @@ export async function readTarget(
     new SessionReader(scope, options, await probeSockets(citizen ? [citizen] : [], false, scope), text);
   if (target.kind === "citizen") return ok(await (await readerFor(target.citizen)).ofCitizen(target.citizen));
   if (target.kind === "process") return ok((await readerFor(null)).ofProcess(target.harness, target.claim));
-  const read = async (opened: Identified): Promise<Session> => {
-    const identified = asWritten(opened, options);
+  const read = async (identified: Identified): Promise<Session> => {
     const owner = census.ownerOf(identified);
     return (await readerFor(owner)).ofFile(identified, owner);
   };
   return target.harness
-    ? withHeader(target.path, target.harness, scope, read)
+    ? withHeader(target.path, target.harness, scope, (opened) => read(asWritten(opened, options)))
     : withAnyHeader(target.path, scope, options, read);
 }

@@ -1,4 +1,5 @@
 import type { Harness } from "../harness/harness";
+import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
 import { asWritten, withHeader } from "../transcript/gate";
 import type { Census } from "./census";
@@ -21,6 +22,7 @@ export interface Filter {
 /** Turns found files into sessions, reading no more of them than the filter makes necessary. */
 export class Survey {
   private readonly scope: CallScope;
+  private readonly liveCitizens: readonly Citizen[];
   /** `backend id` of the sessions that already have a file. */
   private readonly placed = new Set<string>();
 
@@ -31,17 +33,19 @@ export class Survey {
     private readonly filter: Filter,
   ) {
     this.scope = reader.scope;
+    this.liveCitizens = census.citizens.filter((citizen) => reader.isLive(citizen));
   }
 
   async run(found: readonly Found[]): Promise<{ sessions: Session[]; omitted: number }> {
     const { scope, filter } = this;
-    const looksLive = this.liveFiles();
+    const looksLive = this.liveByPath();
     const files = await locate(found, scope, (each, stat) => stat.modifiedMs >= filter.earliestMs || looksLive(each));
+    const liveFiles = new Set(files.filter(looksLive));
     const sessions: Session[] = [];
     let omitted = 0;
     // The live come first, because they take their places whatever the limit.
-    for (const file of [...files.filter(looksLive), ...files.filter((each) => !looksLive(each))]) {
-      if (sessions.length >= filter.limit && !looksLive(file) && filter.isSurelyWanted(file)) {
+    for (const file of [...liveFiles, ...files.filter((each) => !liveFiles.has(each))]) {
+      if (sessions.length >= filter.limit && !liveFiles.has(file) && filter.isSurelyWanted(file)) {
         omitted += +(await this.isRow(file));
         continue;
       }
@@ -92,11 +96,9 @@ export class Survey {
   }
 
   /** Tells by its path whether a file belongs to a live socket or process. */
-  private liveFiles(): (found: Found) => boolean {
+  private liveByPath(): (found: Found) => boolean {
     const { reader, scope } = this;
-    const paths = new Set(
-      this.census.citizens.filter((citizen) => reader.isLive(citizen)).map(({ transcriptPath }) => transcriptPath),
-    );
+    const paths = new Set(this.liveCitizens.map(({ transcriptPath }) => transcriptPath));
     const running = new Map(this.harnesses.map((harness) => [harness, runningIn(harness, scope, reader.options)]));
     return ({ path, harness }) =>
       (paths.size > 0 && paths.has(path)) ||
@@ -108,7 +110,7 @@ export class Survey {
     const { reader, scope } = this;
     const sessions: Session[] = [];
     const joined = new Set(read.map(({ row }) => row.gardenId));
-    for (const citizen of this.census.citizens.filter((each) => reader.isLive(each))) {
+    for (const citizen of this.liveCitizens) {
       const harness = this.harnesses.find(({ backend }) => backend === citizen.backend);
       if (!harness || joined.has(citizen.gardenId)) continue;
       this.place(harness, citizen.nativeSessionId);

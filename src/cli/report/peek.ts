@@ -1,6 +1,6 @@
 import { type Peek, shellCommand } from "../../index";
 import { clip, type Screen, type Tone, wrap } from "./screen";
-import { age, faults, plural, presence, STATE_TONES, verbs } from "./words";
+import { age, faults, plural, presence, STATE_TONES, selfMark, verbs } from "./words";
 
 const LABEL_COLUMNS = 10;
 const PIPED_BYTES = 1950;
@@ -44,7 +44,7 @@ export function peekReport(peek: Peek, screen: Screen, isBrief: boolean): string
 function facts(peek: Peek, screen: Screen): Field[] {
   const { model, parent, process, pendingTools, lastEventAt } = peek;
   const list = (...parts: (string | false | null | 0)[]): string => parts.filter(Boolean).join(", ");
-  const me = screen.isPlain ? "<- me" : "← me";
+  const me = selfMark(screen);
   const state = list(
     pendingTools.length ? `${peek.state} [${clip(screen, pendingTools.join(","), 80)}]` : peek.state,
     peek.unknownBecause,

@@ -1,6 +1,6 @@
 import { oneLine } from "../../text/printable";
 import { clip, type Screen, type Tone } from "./screen";
-import { age, presence, type Shown, STATE_TONES, verbs } from "./words";
+import { age, presence, type Shown, STATE_TONES, selfMark, verbs } from "./words";
 
 interface Cell {
   readonly text: string;
@@ -86,7 +86,7 @@ function cellsOf(row: Shown, id: string, screen: Screen): Cell[] {
   const narrow = isNarrow(screen);
   const word = presence(row) ?? "";
   const [fancy, plain, tone] = GLYPHS[word] ?? ["", "", "dim"];
-  const me = screen.isPlain ? "<- me" : "← me";
+  const me = selfMark(screen);
   const evidence = row.evidence === "time-adjacent" ? "time-adjacent(a guess)" : row.evidence;
   return [
     { text: row.state === "needs-input" ? "!" : " ", tone: row.state === "needs-input" ? "alert" : "plain" },

@@ -32,13 +32,17 @@ export function age(at: string | null, { nowMs }: Screen): string {
   return `${Math.floor(seconds / length)}${unit}`;
 }
 
+export function selfMark({ isPlain }: Screen): string {
+  return isPlain ? "<- me" : "← me";
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The verbs, and why resume is not among them. A live session needs no excuse. */
 export function verbs(row: Shown): string {
-  const reason = row.identity === "verified" ? row.resumeBlockedBy : row.identity;
+  const reason = row.resumeBlockedBy;
   const isObvious = reason === null || reason === "target-live" || reason === "not-resumable";
   return [row.verbs.join("|"), isObvious ? "" : `(${reason})`].filter(Boolean).join(" ");
 }
