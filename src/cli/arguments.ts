@@ -2,12 +2,14 @@
 export class UsageError extends Error {}
 
 /** One flag of a command. With a `value` (its name in the help) it takes an argument. */
-export interface Flag {
+interface Flag {
   readonly help: string;
   readonly short?: string;
   readonly value?: string;
   readonly multiple?: boolean;
 }
+
+export type Flags = Readonly<Record<string, Flag>>;
 
 type Values = Readonly<Record<string, string | boolean | (string | boolean)[] | undefined>>;
 

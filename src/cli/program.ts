@@ -2,10 +2,8 @@ import { parseArgs } from "node:util";
 import { version } from "../../package.json";
 import { messageOf } from "../failure";
 import { oneLine } from "../text/printable";
-import { Arguments, type Flag, UsageError } from "./arguments";
+import { Arguments, type Flags, UsageError } from "./arguments";
 import { print, printError } from "./output";
-
-type Flags = Readonly<Record<string, Flag>>;
 
 /** One subcommand. */
 export interface Command {

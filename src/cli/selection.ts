@@ -1,8 +1,6 @@
 import type { ListOptions, MapOptions, RowOptions, State } from "../index";
-import { type Arguments, type Flag, UsageError } from "./arguments";
+import { type Arguments, type Flags, UsageError } from "./arguments";
 import { STATE_TONES } from "./report/words";
-
-type Flags = Readonly<Record<string, Flag>>;
 
 export const ROW_FLAGS: Flags = {
   root: { value: "BACKEND=DIR", multiple: true, help: "another home to search: codex=~/.codex-work" },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Scope } from "../system/scope";
 import { modelAndUsage, promptOrMail, type TranscriptEvent } from "./events";
 import type { Harness, Header, TranscriptSource } from "./harness";
-import { asObjects, asText, between, type Entry, firstOf, parseEntry } from "./json";
+import { asObjects, asText, between, type Entry, firstOf, parseEntries, parseEntry } from "./json";
 import { foldersIn } from "./layout";
 
 const LAYOUT = /^(.+)[\\/]brain[\\/]([^\\/]+)[\\/]\.system_generated[\\/]logs[\\/]/;
@@ -36,7 +36,7 @@ function open(source: TranscriptSource, scope: Scope): Header | null {
 function workspaces(home: string, scope: Scope): Map<unknown, string | null> {
   return scope.once(`${home} workspaces`, () => {
     const newest = Object.entries(parseEntry(scope.readText(join(home, "cache", "last_conversations.json"))));
-    const history = (scope.readText(join(home, "history.jsonl")) ?? "").split("\n").map(parseEntry);
+    const history = parseEntries(scope.readText(join(home, "history.jsonl")));
     const cwds = new Map<unknown, string | null>(newest.map(([cwd, id]) => [id, cwd]));
     for (const { conversationId, workspace } of history.reverse()) {
       if (asText(workspace)) cwds.set(conversationId, asText(workspace));

@@ -52,9 +52,12 @@ export function prompt(author: "person" | "agent", text: string, at: unknown): T
   ];
 }
 
+/** How a message from entwurf's inbox begins. */
+export const INBOX_MAIL = "[entwurf received";
+
 /** A user turn in a harness to which entwurf delivers its messages as user turns. */
 export function promptOrMail(text: string, at: unknown): TranscriptEvent[] {
-  if (!text.startsWith("[entwurf received")) return prompt("person", text, at);
+  if (!text.startsWith(INBOX_MAIL)) return prompt("person", text, at);
   return [{ kind: "mail", text, at }, ...prompt("agent", text, at)];
 }
 

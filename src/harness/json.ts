@@ -35,6 +35,11 @@ export function parseEntry(text: string | null): Entry {
   }
 }
 
+/** The lines of a small JSON Lines file that was read whole. */
+export function parseEntries(text: string | null): Entry[] {
+  return (text ?? "").split("\n").map(parseEntry);
+}
+
 /** Message content, which every harness writes as a string or as blocks, as blocks. */
 export function blocksOf(content: unknown): Entry[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : asObjects(content);

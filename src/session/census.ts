@@ -1,10 +1,9 @@
-import { isAbsolute } from "node:path";
 import type { Harness } from "../harness/harness";
 import { certify, type Defect, type StoreFailure } from "../store/certify";
 import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
 import type { FileStat } from "../system/system";
-import type { Identified } from "../transcript/gate";
+import { type Identified, statRecorded } from "../transcript/gate";
 
 /** The store, for calls that start from files and so outlive a store that cannot be read. */
 export class Census {
@@ -50,8 +49,8 @@ export class Census {
   }
 
   /** Whether a record names this very file, perhaps through a link. */
-  names({ transcriptPath: path }: Citizen, file: FileStat): boolean {
-    const stat = path !== null && isAbsolute(path) ? this.scope.stat(path) : null;
+  names(citizen: Citizen, file: FileStat): boolean {
+    const stat = statRecorded(citizen, this.scope);
     return stat?.inode === file.inode && stat.device === file.device;
   }
 

@@ -1,4 +1,4 @@
-import type { TranscriptEvent } from "../harness/events";
+import { INBOX_MAIL, type TranscriptEvent } from "../harness/events";
 import { asObject, parseEntry, textOf } from "../harness/json";
 import { GARDEN_ID } from "../store/garden-id";
 import type { Identified } from "../transcript/gate";
@@ -86,7 +86,7 @@ class Lineage {
   }
 
   private takeMail(text: string): void {
-    const { body, sender } = text.startsWith("[entwurf received") ? fromInbox(text) : fromSocket(text);
+    const { body, sender } = text.startsWith(INBOX_MAIL) ? fromInbox(text) : fromSocket(text);
     const firstLine = body.split("\n", 1)[0]?.trim() ?? "";
     if (NONCE.test(firstLine) && typeof sender === "string" && GARDEN_ID.test(sender) && !this.senders.has(firstLine)) {
       this.senders.set(firstLine, sender);

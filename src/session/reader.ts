@@ -3,7 +3,14 @@ import type { Harness, ProcessClaim } from "../harness/harness";
 import { harnessFor } from "../harness/table";
 import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
-import { factsOf, type HeaderFacts, type Identified, type IdentityReason, withVerified } from "../transcript/gate";
+import {
+  factsOf,
+  type HeaderFacts,
+  type Identified,
+  type IdentityReason,
+  statRecorded,
+  withVerified,
+} from "../transcript/gate";
 import { readBody } from "../transcript/read";
 import type { Conversation, TextOptions } from "../transcript/summary";
 import { claimsOf } from "./processes";
@@ -53,7 +60,7 @@ export class SessionReader {
     if (read.isOk()) return read.value;
     const { backend, nativeSessionId: nativeId, transcriptPath: path } = citizen;
     const identity = read.error.reason;
-    const stat = path && identity !== "relative-path" ? this.scope.stat(path) : null;
+    const stat = statRecorded(citizen, this.scope);
     const sources = {
       nativeId,
       backend,

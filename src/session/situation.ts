@@ -1,9 +1,9 @@
-import { isAbsolute } from "node:path";
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import { certify, type StoreFailure } from "../store/certify";
 import type { Citizen } from "../store/record-schema";
 import { type CallFailure, call } from "../system/call";
 import type { CallScope } from "../system/scope";
+import { statRecorded } from "../transcript/gate";
 import { type Listing, type ListOptions, projectFilter } from "./listing";
 import { SessionReader } from "./reader";
 import type { Row } from "./row";
@@ -62,7 +62,6 @@ async function recentOrLive(citizens: readonly Citizen[], reader: SessionReader)
 }
 
 // The store never parses its timestamps, so one that is no date sorts as the oldest.
-function lastWritten({ transcriptPath: path, recordUpdatedAt }: Citizen, scope: CallScope): number {
-  const stat = path !== null && isAbsolute(path) ? scope.stat(path) : null;
-  return stat?.modifiedMs ?? (Date.parse(recordUpdatedAt) || 0);
+function lastWritten(citizen: Citizen, scope: CallScope): number {
+  return statRecorded(citizen, scope)?.modifiedMs ?? (Date.parse(citizen.recordUpdatedAt) || 0);
 }

@@ -5,6 +5,7 @@ import type { Harness, Header } from "../harness/harness";
 import { type HarnessOptions, harnessesOf, harnessFor, homesOf } from "../harness/table";
 import type { Citizen } from "../store/record-schema";
 import type { CallScope } from "../system/scope";
+import type { FileStat } from "../system/system";
 import { TranscriptFile } from "./file";
 
 /**
@@ -57,6 +58,11 @@ export async function withVerified<Value>(
     },
   );
   return used.andThen((result) => result);
+}
+
+/** The file that a record names. A relative path names none, because it would depend on the caller's folder. */
+export function statRecorded({ transcriptPath: path }: Citizen, scope: CallScope): FileStat | null {
+  return path !== null && isAbsolute(path) ? scope.stat(path) : null;
 }
 
 /** Runs `use` on a file in one harness's grammar. Whatever goes wrong is also a diagnostic. */

@@ -4,9 +4,7 @@ import type { Failure } from "../../failure";
 import type { PromptOptions, RenderOptions, SkillOptions } from "../../handoff";
 import { readStream } from "../../handoff/input/text";
 import { parseInputs } from "../../handoff/prompt/inputs";
-import type { Arguments, Flag } from "../arguments";
-
-type Flags = Readonly<Record<string, Flag>>;
+import type { Arguments, Flags } from "../arguments";
 
 export const ROOT_FLAG: Flags = {
   root: { value: "DIR", help: "holds ROLE/prompts/NAME.md (default: agents/roles, else the samples)" },

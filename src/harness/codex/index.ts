@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import type { Scope } from "../../system/scope";
 import type { Harness, Header, Parent, ProcessClaim, TranscriptSource } from "../harness";
-import { asCount, asObject, asText, atTopLevel, between, type Entry, firstOf, parseEntry, textOf } from "../json";
+import { asCount, asObject, asText, atTopLevel, between, type Entry, firstOf, parseEntries, textOf } from "../json";
 import { envPrefix, filesIn, filesInOptional, homeFromEnv } from "../layout";
 import { decodeCodex } from "./decode";
 
@@ -84,7 +84,7 @@ function titles(home: string, scope: Scope): Map<unknown, string> {
   const path = join(home, "session_index.jsonl");
   return scope.once(path, () => {
     const names = new Map<unknown, string>();
-    for (const { id, thread_name } of (scope.readText(path) ?? "").split("\n").map(parseEntry)) {
+    for (const { id, thread_name } of parseEntries(scope.readText(path))) {
       const name = asText(thread_name);
       if (name?.trim()) names.set(id, name);
     }
