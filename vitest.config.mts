@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { precompileInTests } from "./scripts/precompile.mjs";
 
 export default defineConfig({
+  plugins: [precompileInTests],
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["test/contract/**", "test/package/**"],

@@ -46,6 +46,8 @@ export const recordSchema = z.strictObject({
   renewing: z.optional(renewing),
 });
 
+export { recordSchema as schema };
+
 /**
  * A certified record of entwurf's store, with the keys that its owner wrote.
  * @public

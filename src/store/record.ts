@@ -1,5 +1,5 @@
-import { isRecord } from "./is-record";
 import type { Citizen } from "./record-schema";
+import { fits } from "./record-schema?precompiled";
 
 /**
  * Parses a record's text, or says what is wrong with it. Only a faulty or renewed record takes a promise. A byte order
@@ -12,8 +12,8 @@ export function parseRecord(text: string): Citizen | string | Promise<Citizen | 
   } catch {
     return text.startsWith("\uFEFF") ? "starts with a byte order mark" : "not JSON";
   }
-  if (!isRecord(value)) return import("./record-schema").then(({ recordFault }) => String(recordFault(value)));
-  const record = value;
+  if (!fits(value)) return import("./record-schema").then(({ recordFault }) => String(recordFault(value)));
+  const record = value as Citizen;
   return (record.chapters ?? record.outline ?? record.renewing)
     ? renewalFault(record).then((fault) => fault ?? record)
     : record;

@@ -1,7 +1,7 @@
 import { err, type Result, ResultAsync } from "neverthrow";
 import { type Failure, messageOf } from "../failure";
-import { areOptions } from "./are-options";
 import { nodeSystem } from "./node";
+import { fits } from "./options-schema?precompiled";
 import { Aborted, CallScope } from "./scope";
 import type { System } from "./system";
 
@@ -30,7 +30,7 @@ export function call<Value, Reason>(
 ): ResultAsync<Value, Reason | CallFailure> {
   const run = async (): Promise<Result<Value, Reason | CallFailure>> => {
     try {
-      const fault = areOptions(options) ? null : (await import("./options-schema")).optionsFault(options);
+      const fault = fits(options) ? null : (await import("./options-schema")).optionsFault(options);
       if (fault) return err({ reason: "invalid-options", message: fault });
       const scope = new CallScope(options.system ?? nodeSystem(), options.signal);
       scope.throwIfAborted();

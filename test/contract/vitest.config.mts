@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { precompileInTests } from "../../scripts/precompile.mjs";
 
 export default defineConfig({
+  plugins: [precompileInTests],
   test: {
     include: ["test/contract/**/*.test.ts"],
     setupFiles: ["test/support/isolate.ts"],

@@ -1,8 +1,13 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { run } from "../support/command";
+import { onDisk } from "../support/world";
 import { REPOSITORY } from "./support/sandbox";
 
+const BUNDLES = readdirSync(join(REPOSITORY, "dist"), { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".js"))
+  .sort();
 const built = (file: string): string => readFileSync(join(REPOSITORY, "dist", file), "utf8");
 
 test("the notices cover the packages of every bundle, and none that is only a tool", () => {
@@ -14,9 +19,27 @@ test("the notices cover the packages of every bundle, and none that is only a to
 });
 
 test.each([
-  ["prompts/list", ["sitrep-handoff-server.js"]],
-  ["/api/v1/workspace", ["handoff.js", "sitrep-handoff-serve.js"]],
+  ["prompts/list", ["parts/sitrep-handoff/server.js"]],
+  ["/api/v1/workspace", ["parts/handoff/routes.js", "parts/sitrep-handoff/routes.js"]],
 ])("the code for %s is only in %j", (mark, files) => {
-  const bundles = readdirSync(join(REPOSITORY, "dist")).filter((file) => file.endsWith(".js"));
-  expect(bundles.filter((file) => built(file).includes(mark))).toEqual(files);
+  expect(BUNDLES.filter((file) => built(file).includes(mark))).toEqual(files);
+});
+
+test.each(["index.js", "index.mjs"])("%s answers a sound call where zod is not installed", async (entry) => {
+  const world = onDisk();
+  for (const part of ["dist", "node_modules/neverthrow"]) {
+    cpSync(join(REPOSITORY, part), world.path(`bare/${part}`), { recursive: true });
+  }
+  const script = `import("./dist/${entry}").then((root) => root.mapSessions({ limit: 1 })).then((r) => console.log(r.isOk()))`;
+  const ran = await run(process.execPath, ["-e", script], {
+    cwd: world.path("bare"),
+    env: { HOME: world.system.home() },
+  });
+  expect(ran).toMatchObject({ code: 0, stdout: "true\n" });
+});
+
+test("zod's own code is in the commands alone", () => {
+  const holders = BUNDLES.filter((file) => built(file).includes("$ZodString"));
+  expect(holders).not.toEqual([]);
+  expect(holders.filter((file) => !file.includes("sitrep"))).toEqual([]);
 });

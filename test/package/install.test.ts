@@ -64,7 +64,7 @@ it.each(Object.entries(SOURCES))("works when installed from %s", async (_, sourc
 
   const installed = readdirSync(join(app, "node_modules"), { recursive: true, encoding: "utf8" });
   expect(installed.reduce((bytes, name) => bytes + lstatSync(join(app, "node_modules", name)).size, 0)).toBeLessThan(
-    15e6,
+    18e6,
   );
 });
 

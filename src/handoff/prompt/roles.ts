@@ -58,7 +58,7 @@ export function inspectPrompt(options: PromptOptions): ResultAsync<PromptInfo, P
 }
 
 export function rolesRoot(root: string | undefined): string {
-  return root ?? (existsSync(ROLES) ? ROLES : join(packageRoot(), ROLES));
+  return root ?? join(existsSync(ROLES) ? "." : (packageRoot() ?? "."), ROLES);
 }
 
 function loadTemplate(options: PromptOptions): ResultAsync<Template, PromptFailure> {

@@ -30,8 +30,9 @@ export function skillsRoots(options: SkillOptions): readonly string[] {
     env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"),
     env.COPILOT_HOME || join(home, ".copilot"),
     ...PACKAGED_FOLDERS.map((folder) => resolve(cwd, folder)),
-    packageRoot(),
+    packageRoot() ?? [],
   ]
+    .flat()
     .map((folder) => join(folder, "skills"))
     .filter(existsSync);
 }
