@@ -1,0 +1,41 @@
+import type { DatabaseRow, DatabaseValue } from "./database";
+
+/** The part of `node:sqlite` that is used, since the types of Node 20 have none. */
+export interface Sqlite {
+  readonly DatabaseSync: new (location: string, options?: { readonly readOnly: boolean }) => SqliteConnection;
+}
+
+export interface SqliteConnection {
+  exec(sql: string): void;
+  prepare(sql: string): SqliteStatement;
+  close(): void;
+}
+
+export interface SqliteStatement {
+  all(...values: DatabaseValue[]): DatabaseRow[];
+}
+
+/** Node 22.13 has `node:sqlite` too, but takes no `file:` address, and without one every open writes. */
+export function hasSqlite(version: string = process.versions.node): boolean {
+  const [major = 0, minor = 0] = version.split(".").map(Number);
+  return major > 23 || (major === 23 && minor >= 10) || (major === 22 && minor >= 15);
+}
+
+/** Loads `node:sqlite`, or throws `ENOTSUP`. */
+export function loadSqlite(): Sqlite {
+  const sqlite = hasSqlite() ? withoutWarnings(() => process.getBuiltinModule("node:sqlite")) : undefined;
+  if (sqlite) return sqlite as Sqlite;
+  const message = `reading this database needs Node 22.15 or later, with node:sqlite; this is ${process.version}`;
+  throw Object.assign(new Error(message), { code: "ENOTSUP" });
+}
+
+/** Before 24.15 the module prints that it is experimental. Loading is synchronous, so no other warning is lost. */
+function withoutWarnings<Value>(load: () => Value): Value {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return load();
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
