@@ -1,14 +1,20 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file removes
+import { wellFormed } from "./unicode";
 
+const CONTROL_OR_BIDI = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 // Whole sequences go, or `ESC[31m` would leave `[31m` behind. A string sequence stops at the next
 // introducer, which keeps the match linear.
 const ESCAPE =
-  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90-\x9f\n]*(?:\x07|\x1b\\|\x9c)|\x1b[ -/]*[0-~]/g;
-const CONTROL_OR_BIDI = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90-\x9f\n]*(?:\x07|\x1b\\|\x9c)|\x1b[ -/]*[0-~]/;
+// `JSON.stringify` writes half a surrogate pair, and nothing else, as `\udXXX`; `\\` is matched to be stepped over.
+const ESCAPED_HALF = /\\\\|\\ud[89a-f][\da-f]{2}/g;
 
-/** The text without terminal escapes, control characters and bidi overrides. Newlines and tabs stay. */
+/** Each terminal escape, control character and bidi override. */
+export const INVISIBLE: RegExp = /* @__PURE__ */ new RegExp(`${ESCAPE.source}|${CONTROL_OR_BIDI.source}`, "g");
+
+/** The text, well-formed, without terminal escapes, control characters and bidi overrides. Newlines and tabs stay. */
 export function printable(text: string): string {
-  return text.replace(ESCAPE, "").replace(CONTROL_OR_BIDI, "");
+  return wellFormed(text.search(CONTROL_OR_BIDI) < 0 ? text : text.replace(INVISIBLE, ""));
 }
 
 /**
@@ -25,4 +31,10 @@ export function printableJson(value: unknown): string {
     CONTROL_OR_BIDI,
     (raw) => `\\u${raw.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+/** As `printableJson`, with U+FFFD for half a surrogate pair in any key or string. */
+export function wellFormedJson(value: unknown): string {
+  const json = printableJson(value);
+  return json.includes("\\ud") ? json.replace(ESCAPED_HALF, (found) => (found === "\\\\" ? found : "\ufffd")) : json;
 }

@@ -1,97 +1,50 @@
-import fc from "fast-check";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { mask } from "../../src/text/mask";
-import { preview } from "../../src/text/preview";
-import { oneLine, printableJson } from "../../src/text/printable";
-import { runs } from "../support/calls";
+import { ORDINARY, SECRETS, TOKENS, withMasks, withSecrets } from "./secrets";
 
-const BODY = "Q7zK".repeat(9);
-const PEM = `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${`${BODY}\n`.repeat(200)}`;
-const SECRETS = [
-  ...[
-    "sk-ant-api03-",
-    "sk-proj-",
-    "sk_live_",
-    "ghp_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "npm_",
-    "hf_",
-    "AIza",
-    "ya29.",
-  ].map((prefix) => prefix + BODY),
-  `AKIA${BODY.toUpperCase().slice(0, 16)}`,
-  `eyJ${BODY}.${BODY}.${BODY}`,
-  `postgres://app:p@ss${BODY}@db/x`,
-  `redis://:${BODY}@db`,
-  `Authorization: Basic ${BODY}`,
-  `bearer ${BODY}`,
-  `AWS_SECRET_ACCESS_KEY=${BODY}/+`,
-  `{"api_key": "${BODY}"}`,
-  `{\\"password\\":\\"${BODY}\\"}`,
-  `--token=${BODY}`,
-  `\x1b[31mghp_\x1b[0m${BODY}`,
-  `${PEM}-----END RSA PRIVATE KEY-----`,
-  PEM,
-];
-
-it.each(SECRETS.map((secret) => [secret.slice(0, 24), secret]))("masks %j wherever the cut falls", (_, secret) => {
-  for (const chars of [12, 30, 60, 500]) expect(preview(`use ${secret} now`, chars, true)).not.toMatch(/Q7z/i);
-});
-
-it("masks a password that reads as a word when its name leaves no doubt", () => {
-  expect(mask('DB_PASSWORD=swordfish, "password": "swordfish"')).toBe('DB_PASSWORD=[masked] "password": "[masked]"');
-});
-
-it.each([
-  "commit 9e14df5c0a1b2c3d4e5f60718293a4b5c6d7e8f9 and sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
-  "019fd93b-050c-7a80-b1c2-6d4e5f708192, 20260807T081220-b0ae2b and mux-fresh-call-0123456789abcdef01234567",
-  "the risk-assessment-for-the-2027-budget, task-0123456789abcdefghijklmn and sk-learn-compatible-estimators",
-  "The token: expired. Reset the password: follow the link. Bearer authentication is on.",
-  "const token = readToken(file); API_KEY=$API_KEY; max_tokens: 100000; token: 123456",
-  "https://example.com:8080/users/@me, git@example.com:team/app.git and ssh://git@example.com",
-  "npm_config_registry_mirror_address and -----BEGIN CERTIFICATE-----",
-])("leaves alone %j", (text) => {
-  expect(mask(text)).toBe(text);
-});
-
-// Any of these would outlast the test's time limit many times over if a pattern were quadratic.
-it.each([
-  "sk-",
-  "eyJ",
-  "eyJ-",
-  "://a:",
-  "token=",
-  "token=$",
-  "Bearer ",
-  "-----BEGIN ",
-  "ghp_-",
-  "SG.",
-  " ",
-  "\x1b]",
-  "\x1b[0",
-  "\x9d",
-])("gets through 4 MB of %j", (unit) => {
-  const text = unit.repeat(4e6 / unit.length);
-  expect(oneLine(preview(`${text} end`, text.length * 2, true)).length).toBeLessThanOrEqual(text.length * 2);
-});
-
-it("gives the start of what masking the whole text would give", () => {
-  const part = fc.oneof(
-    fc.constantFrom(...SECRETS.filter((secret) => !secret.includes("\x1b"))),
-    fc.nat(3000).map((length) => "x".repeat(length)),
-  );
-  const property = fc.property(fc.array(part, { minLength: 1 }), fc.integer({ min: 1, max: 400 }), (parts, chars) => {
-    const text = parts.join(" ");
-    expect(mask(text.trim()).startsWith(preview(text, chars, true).replace(/…$/, ""))).toBe(true);
+describe.each(Object.entries(SECRETS))("%s", (_, cases) => {
+  it.each(cases)("masks %j", (marked) => {
+    expect(mask(withSecrets(marked))).toBe(withMasks(marked));
+    expect(mask(withMasks(marked))).toBe(withMasks(marked));
   });
-  fc.assert(property, runs(300));
-}, 3_600_000);
+});
 
-it("removes whole escape sequences, controls and bidi overrides, and escapes them in JSON", () => {
-  const evil = "a\x1b[31mb\x1b]0;title\x07c\r\n\x9b2Jd\u202ee\x00\x1b";
-  expect(oneLine(evil)).toBe("abc de");
-  expect(printableJson(evil)).toMatch(/^[ -~]+$/);
-  expect(JSON.parse(printableJson(evil))).toBe(evil);
+describe.each(Object.entries(ORDINARY))("ordinary %s", (_, cases) => {
+  it.each(cases)("keeps %j", (text) => {
+    expect(mask(text)).toBe(text);
+  });
+});
+
+it.each([
+  ["\x1b[31mDB_PASS\x1b[0m=\x1b[1msword\x1b[0mfish\x1b[0m ok", "\x1b[31mDB_PASS\x1b[0m=\x1b[1m[masked]\x1b[0m ok"],
+  ["\x1b]8;;https://me:swordfish@h\x07link\x1b]8;;\x07", "\x1b]8;;https://me:[masked]@h\x07link\x1b]8;;\x07"],
+  ["P\0W\0D\0=\0s\0w\0o\0r\0d\0\r\0\n\0", "P\0W\0D\0=\0[masked]\0\r\0\n\0"],
+  ["password: \x1b[36mstring\x1b[0m\r\n", "password: \x1b[36mstring\x1b[0m\r\n"],
+])("sees through the escapes of %j, and keeps them", (text, masked) => {
+  expect(mask(text)).toBe(masked);
+});
+
+it("finds a secret at every place around the scanner's chunks", () => {
+  for (let length = 16370; length < 16400; length++) {
+    const before = `${"한".repeat(length)} `;
+    expect(mask(before + TOKENS[0])).toBe(`${before}[masked]`);
+  }
+});
+
+it.each(["password=«X» a", 'password: "«X»" a', "«ghp_4fT9kQ2zX» a", "Cookie: «a=X»\n", "mysql -p«X» a"])(
+  "masks all of a 10 MB value in %j",
+  (marked) => {
+    expect(mask(withSecrets(marked).replace("X", "k7".repeat(5e6)))).toBe(withMasks(marked));
+  },
+);
+
+// Any of these would outlast the test's time limit many times over if a rule were quadratic.
+it.each([
+  ...["sk-", "eyJ", "eyJ-", "ghp_-", "SG.", "://a:", "://a:b@", "Bearer ", "Cookie: a=", "Authorization: Basic "],
+  ...["token=", "token=$", "password=", 'password="', "password: |\n ", "password=a ", "key", "<password>", "pwd\\"],
+  ...["--token ", "mysql ", "mysql -p", "curl -u ", "htpasswd -b ", "echo a|", "set a_key "],
+  ...["-----BEGIN ", `-----BEGIN ${"PRIVATE"} KEY-----`, " ", "\x1b]", "\x1b[0", "\x1b ", "\x9d", "\0"],
+])("gets through 1 MB of %j, line for line", (unit) => {
+  const text = unit.repeat(1e6 / unit.length);
+  expect(mask(text).split("\n")).toHaveLength(text.split("\n").length);
 });
