@@ -1,67 +1,59 @@
-import { readFileSync, readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync, statfsSync, statSync } from "node:fs";
+import { hostname } from "node:os";
 import { codeOf } from "../failure";
-import { list, stat } from "./node-files";
-import type { FileStat, ProcessEvidence, ProcessStart } from "./system";
+import type { ProcessStatus, System } from "./system";
 
-// USER_HZ is 100 on every Linux that Node runs on.
-const MS_PER_TICK = 10;
+/** The members of `System` that differ between Linux and the rest. */
+export type ProcessAccess = Required<
+  Pick<System, "processStart" | "lockHolders" | "listProcesses" | "processFiles" | "confinedSince">
+>;
 
-export function processStart(pid: number): ProcessStart | null {
-  const line = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
-  if (line === null) return pidExists(pid) ? { ticks: null, epochMs: null } : null;
-  // The program's name, in parentheses, may hold anything; field 3 is the first after it.
-  const fields = line.slice(line.lastIndexOf(") ") + 2).split(" ");
-  if (fields[0] === "Z" || fields[0] === "X") return null;
-  const ticks = fields[19] ?? null;
-  const uptimeSeconds = attempt(() => Number.parseFloat(readFileSync("/proc/uptime", "latin1")));
-  const epochMs = uptimeSeconds && ticks ? Date.now() - uptimeSeconds * 1000 + Number(ticks) * MS_PER_TICK : null;
-  return { ticks, epochMs };
-}
+// From Linux's magic.h: NFS, SMB, CIFS, SMB2, 9P, Ceph, AFS (two), Coda, Lustre, GPFS, GFS2, OCFS2, VirtualBox, and
+// FUSE, which is what sshfs and virtiofs report.
+const NETWORK_FILE_SYSTEMS = [
+  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x00c36400, 0x5346414f, 0x6b414653, 0x73757245, 0x0bd00bd0,
+  0x47504653, 0x01161970, 0x7461636f, 0x786f4256, 0x65735546,
+];
+
+/** Processes as `ps` and `lsof` show them. Windows has neither, and so knows only whether a pid exists. */
+export const portableProcesses: ProcessAccess = {
+  processStart: statusByPid,
+  // macOS's lsof shows no locks.
+  lockHolders: (files) => files.map(() => ({ status: "unknown", pid: null })),
+  listProcesses: async (signal) => (await import("./node-ps")).listByPs(signal),
+  processFiles: async (pids, signal) => (await import("./node-ps")).filesByLsof(pids, signal),
+  confinedSince: () => null,
+};
 
 export function pidDomain(): string {
+  if (process.platform === "win32") return `win32:${hostname().toLowerCase()}`;
   if (process.platform !== "linux") return process.platform;
-  const machine = attempt(() => readFileSync("/etc/machine-id", "latin1").trim()) ?? "";
+  const machine = attempt(() => readFileSync("/etc/machine-id", "utf8").trim()) ?? "";
   return `linux:${machine}:${attempt(() => readlinkSync("/proc/self/ns/pid")) ?? ""}`;
 }
 
-export function lockHolders(files: readonly FileStat[]): ProcessEvidence[] {
-  const table = attempt(() => readFileSync("/proc/locks", "latin1"));
-  if (table === null) return files.map(() => ({ status: "unknown", pid: null }));
-  const locks = [...table.matchAll(/^\d+: FLOCK +\w+ +\w+ +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm)].map((match) => ({
-    pid: Number(match[1]),
-    device: deviceNumber(Number(`0x${match[2]}`), Number(`0x${match[3]}`)),
-    inode: Number(match[4]),
-  }));
-  return files.map((file) => {
-    const rivals = locks.filter(({ inode }) => inode === file.inode);
-    // On btrfs and overlayfs the table names another device than `stat` does.
-    const held = rivals.find(({ device, pid }) => device === file.device || hasOpen(pid, file));
-    if (held) return { status: "running", pid: held.pid || null };
-    return { status: rivals.length ? "unknown" : "gone", pid: null };
-  });
+export function isForeignFolder(folder: string): boolean {
+  const user = process.geteuid?.() ?? 0;
+  const owner = attempt(() => statSync(folder).uid) ?? user;
+  // Root sees every process.
+  if (user !== 0 && owner !== user) return true;
+  // Elsewhere the number of a file system's type is not fixed.
+  const type = process.platform === "linux" ? attempt(() => statfsSync(folder).type) : null;
+  return type !== null && NETWORK_FILE_SYSTEMS.includes(type);
 }
 
-function deviceNumber(major: number, minor: number): number {
-  return (minor % 256) + major * 256 + Math.floor(minor / 256) * 2 ** 20;
-}
-
-function hasOpen(pid: number, file: FileStat): boolean {
-  return (attempt(() => list(`/proc/${pid}/fd`)) ?? []).some(({ name }) => {
-    const open = attempt(() => stat(`/proc/${pid}/fd/${name}`));
-    return open?.inode === file.inode && open.device === file.device;
-  });
-}
-
-function pidExists(pid: number): boolean {
+/** All that a signal of zero tells: whether the pid is in use. */
+export function statusByPid(pid: number): ProcessStatus | null {
   try {
-    return process.kill(pid, 0);
+    process.kill(pid, 0);
   } catch (thrown) {
-    return codeOf(thrown) === "EPERM";
+    if (codeOf(thrown) !== "EPERM") return null;
   }
+  return { ticks: null, epochMs: null };
 }
 
-// /proc is absent on macOS and Windows, and a process can end between two reads.
-function attempt<Value>(read: () => Value): Value | null {
+/** A process can end between two reads, and a sandbox can refuse any of them. */
+export function attempt<Value>(read: () => Value): Value | null {
   try {
     return read();
   } catch {

@@ -1,7 +1,8 @@
 import { constants, realpathSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { list, open, stat } from "./node-files";
-import { lockHolders, pidDomain, processStart } from "./node-processes";
+import { linuxProcesses } from "./node-proc";
+import { isForeignFolder, pidDomain, portableProcesses } from "./node-processes";
 import { connect } from "./node-socket";
 import type { System } from "./system";
 
@@ -22,8 +23,8 @@ export function nodeSystem(): System {
     realPath: realpathSync.native,
     open,
     connect,
-    processStart,
     pidDomain,
-    lockHolders,
+    isForeignFolder,
+    ...(process.platform === "linux" ? linuxProcesses : portableProcesses),
   };
 }

@@ -48,6 +48,40 @@ export interface ProcessStart {
 }
 
 /**
+ * A live process: its start, and more where the OS says.
+ * @public
+ */
+export interface ProcessStatus extends ProcessStart {
+  readonly parentPid?: number;
+  /** Stopped by a signal, as after Ctrl-Z. */
+  readonly isSuspended?: boolean;
+}
+
+/**
+ * One line of the process table. It holds no argument, since those can be secrets.
+ * @public
+ */
+export interface ListedProcess {
+  readonly pid: number;
+  /** Its program's name and, for an interpreter, its script's and that script's npm package: `node`, `gemini`. */
+  readonly names: readonly string[];
+  /** Given where the table says more than `processStart` does. */
+  readonly status?: ProcessStatus;
+}
+
+/**
+ * What a process has open. Links in the paths are resolved.
+ * @public
+ */
+export interface ProcessFiles {
+  readonly pid: number;
+  readonly cwd: string | null;
+  /** The terminal on its standard input, such as `/dev/pts/3`. */
+  readonly terminal: string | null;
+  readonly open: readonly { readonly path: string; readonly isWritable: boolean }[];
+}
+
+/**
  * Whether a program's process is there.
  * @public
  */
@@ -78,9 +112,17 @@ export interface System {
   /** Connects to a Unix socket and hangs up. Gives `null` on success, else an error code such as `ETIMEDOUT`. */
   connect(path: string, timeoutMs: number, signal?: AbortSignal): Promise<string | null>;
   /** `null` when no live process has this pid. */
-  processStart(pid: number): ProcessStart | null;
+  processStart(pid: number): ProcessStatus | null;
   /** Names the machine and container within which pids mean something, the way Claude Code does. */
   pidDomain(): string;
   /** For each file, the process that holds an `flock` on it. */
   lockHolders(files: readonly FileStat[]): ProcessEvidence[];
+  /** Every other live process; `null` when they cannot be listed. Without a list, absence proves nothing. */
+  listProcesses?(signal?: AbortSignal): Promise<readonly ListedProcess[] | null>;
+  /** Leaves out a process that has ended or is another user's; `null` when none can be inspected. */
+  processFiles?(pids: readonly number[], signal?: AbortSignal): Promise<readonly ProcessFiles[] | null>;
+  /** When the sandbox or container that hides other processes from us began; `null` outside one. */
+  confinedSince?(): number | null;
+  /** Whether processes that we cannot see may write a folder: it is on a network file system, or another user's. */
+  isForeignFolder?(folder: string): boolean;
 }

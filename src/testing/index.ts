@@ -3,5 +3,5 @@
  * @packageDocumentation
  */
 export { type Backend, buildRecord, buildSession } from "./builders";
-export { MemorySystem, type MemorySystemOptions, type SocketBehaviour } from "./memory-system";
+export { type MemoryProcess, MemorySystem, type MemorySystemOptions, type SocketBehaviour } from "./memory-system";
 export type { BuiltFile, Script, Step } from "./script";

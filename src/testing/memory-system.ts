@@ -3,9 +3,11 @@ import type {
   FileKind,
   FileStat,
   FolderEntry,
+  ListedProcess,
   OpenFile,
   ProcessEvidence,
-  ProcessStart,
+  ProcessFiles,
+  ProcessStatus,
   System,
 } from "../system/system";
 
@@ -25,6 +27,27 @@ export interface MemorySystemOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** The clock, which stands still. Default: the real time when the system is made. */
   readonly nowMs?: number;
+  /** Whether the process table can be read. Default: once a process with a name has been added. */
+  readonly listsProcesses?: boolean;
+  /** When the sandbox that the caller runs in began. Default: there is none. */
+  readonly confinedSinceMs?: number;
+}
+
+/**
+ * A process of a `MemorySystem`.
+ * @public
+ */
+export interface MemoryProcess extends Partial<ProcessStatus> {
+  /** Its program, such as `claude`. */
+  readonly name?: string;
+  /** Default: the home. */
+  readonly cwd?: string;
+  /** Such as `/dev/pts/3`. */
+  readonly terminal?: string;
+  /** The files that it has open for writing. */
+  readonly open?: readonly string[];
+  /** Another user's process is listed, but its files are not. */
+  readonly isOtherUser?: boolean;
 }
 
 interface Inode {
@@ -36,6 +59,7 @@ interface Inode {
   target?: string;
   behaviour?: SocketBehaviour;
   isDenied?: boolean;
+  isForeign?: boolean;
 }
 
 const MOST_LINKS = 40;
@@ -49,14 +73,21 @@ export class MemorySystem implements System {
   readonly canRefuseLinks: boolean = true;
   /** How many files are open now. */
   openFiles = 0;
+  /** Puts a folder's entries in the order in which `list` gives them. Default: the order in which they were added. */
+  listingOrder: (entries: FolderEntry[]) => FolderEntry[] = (entries) => entries;
   private inodes = 0;
+  private hasNamedProcess = false;
+  private readonly options: MemorySystemOptions;
   private readonly homeFolder: string;
   private readonly nowMs: number;
   private readonly root: Inode;
-  private readonly processes = new Map<number, ProcessStart>();
+  private readonly processes = new Map<number, MemoryProcess>();
   private readonly locks = new Map<number, number>();
 
-  constructor({ home = "/home/dev", env = {}, nowMs = Date.now() }: MemorySystemOptions = {}) {
+  constructor(options: MemorySystemOptions = {}) {
+    const { home = "/home/dev", env = {}, nowMs = Date.now() } = options;
+    bindMethods(this);
+    this.options = options;
     this.env = { ...env };
     this.homeFolder = home;
     this.nowMs = nowMs;
@@ -93,8 +124,21 @@ export class MemorySystem implements System {
   }
 
   /** A live process; by default it started a minute ago. */
-  addProcess(pid: number, start: Partial<ProcessStart> = {}): void {
-    this.processes.set(pid, { ticks: "1000", epochMs: this.nowMs - 60_000, ...start });
+  addProcess(pid: number, process: MemoryProcess = {}): void {
+    this.processes.set(pid, process);
+    this.hasNamedProcess ||= process.name !== undefined;
+  }
+
+  /** Ends a process, which frees its locks. */
+  endProcess(pid: number): void {
+    this.processes.delete(pid);
+    for (const [inode, holder] of this.locks) if (holder === pid) this.locks.delete(inode);
+  }
+
+  /** Makes a folder one on a network file system. */
+  addForeignFolder(path: string): string {
+    this.find(this.addFolder(path), true).inode.isForeign = true;
+    return this.absolute(path);
   }
 
   /** Makes a process the holder of an `flock` on a file. */
@@ -131,7 +175,7 @@ export class MemorySystem implements System {
     const { inode } = this.find(folder, true);
     if (inode.kind !== "directory") throw systemError("ENOTDIR", folder);
     if (inode.isDenied) throw systemError("EACCES", folder);
-    return [...inode.children].map(([name, { kind }]) => ({ name, kind }));
+    return this.listingOrder([...inode.children].map(([name, { kind }]) => ({ name, kind })));
   }
 
   stat(path: string): FileStat | null {
@@ -169,8 +213,36 @@ export class MemorySystem implements System {
     return setTimeout(timeoutMs, "ETIMEDOUT", { signal }).catch(() => "ABORT_ERR");
   }
 
-  processStart(pid: number): ProcessStart | null {
-    return this.processes.get(pid) ?? null;
+  processStart(pid: number): ProcessStatus | null {
+    const process = this.processes.get(pid);
+    if (!process) return null;
+    const { name, cwd, terminal, open, isOtherUser, ...status } = process;
+    return { ticks: "1000", epochMs: this.nowMs - 60_000, ...status };
+  }
+
+  async listProcesses(): Promise<readonly ListedProcess[] | null> {
+    const listed = [...this.processes].map(([pid, { name }]) => ({ pid, names: name ? [name] : [] }));
+    return (this.options.listsProcesses ?? this.hasNamedProcess) ? listed : null;
+  }
+
+  async processFiles(pids: readonly number[]): Promise<readonly ProcessFiles[] | null> {
+    return pids.flatMap((pid) => {
+      const process = this.processes.get(pid);
+      if (!process || process.isOtherUser) return [];
+      const open = (process.open ?? []).map((path) => ({ path: this.realPath(path), isWritable: true }));
+      return { pid, cwd: this.realPath(process.cwd ?? "."), terminal: process.terminal ?? null, open };
+    });
+  }
+
+  confinedSince(): number | null {
+    return this.options.confinedSinceMs ?? null;
+  }
+
+  isForeignFolder(folder: string): boolean {
+    const found = this.walk(folder, true, 0);
+    if (typeof found === "string") return false;
+    const parent = dirname(found.path);
+    return found.inode.isForeign ?? (parent !== found.path && this.isForeignFolder(parent));
   }
 
   pidDomain(): string {
@@ -218,6 +290,13 @@ export class MemorySystem implements System {
       at = { inode, path: join(at.path, name) };
     }
     return at;
+  }
+}
+
+/** Makes the methods own properties, which a spread copies: `{ ...system, now: () => 0 }`. */
+function bindMethods(system: MemorySystem): void {
+  for (const name of Object.getOwnPropertyNames(MemorySystem.prototype)) {
+    if (name !== "constructor") Reflect.set(system, name, Reflect.get(system, name).bind(system));
   }
 }
 

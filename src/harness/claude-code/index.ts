@@ -3,8 +3,8 @@ import type { Scope } from "../../system/scope";
 import type { Harness, Header, TranscriptSource } from "../harness";
 import { asObject, asText, atTopLevel, firstOf } from "../json";
 import { envPrefix, filesIn, filesInOptional, foldersIn, homeFromEnv } from "../layout";
+import { claudeClaims } from "./claims";
 import { decodeClaude } from "./decode";
-import { claudeProcesses } from "./processes";
 
 const usualHome = (scope: Scope): string => homeFromEnv(scope, "CLAUDE_CONFIG_DIR", ".claude");
 
@@ -21,7 +21,7 @@ export const claudeCode: Harness = {
   // 2.0 wrote subagents beside their parent.
   mayBeSubagent: (path) => /[\\/]agent-[^\\/]*$/.test(path),
   bookkeeping: atTopLevel(String.raw`"type":\s*"(?:api-request|progress|file-history)`),
-  processes: claudeProcesses,
+  processes: claudeClaims,
   resume(nativeId, path, scope) {
     const home = /^(.+)[\\/]projects[\\/][^\\/]+[\\/][^\\/]+$/.exec(path)?.[1];
     return [...envPrefix("CLAUDE_CONFIG_DIR", home, usualHome(scope)), "claude", "--resume", nativeId];

@@ -1,38 +1,50 @@
 import { join } from "node:path";
-import type { Scope } from "../../system/scope";
-import type { ProcessClaim } from "../harness";
+import { asPid } from "../../evidence/pid";
+import type { ProcessRules, Tie, Witness } from "../../evidence/rules";
 import { asText, type Entry, MALFORMED, parseEntry } from "../json";
 import { filesInOptional } from "../layout";
-import { asPid, judgePid } from "../pid";
 
 // The `<pid>.<hash>.key` files beside these are credentials.
 const PID_FILE = /^\d+\.json$/;
 
-/** Judges `sessions/<pid>.json`, which exists from start-up and outlives a SIGKILL. */
-export function* claudeProcesses(home: string, scope: Scope): Generator<ProcessClaim> {
-  const { system } = scope;
-  for (const path of filesInOptional(scope, join(home, "sessions"), PID_FILE)) {
-    const text = scope.readText(path);
-    const writtenMs = scope.stat(path)?.modifiedMs;
-    if (text === null || writtenMs === undefined) continue;
-    const file = parseEntry(text);
-    const pid = asPid(file.pid);
-    const nativeId = asText(file.sessionId);
-    if (pid === null || nativeId === null) {
-      scope.report("unrecognised", path, file === MALFORMED ? "not JSON" : "names no pid and session");
-      continue;
-    }
-    const domain = asText(file.pidDomain);
-    const isElsewhere = domain !== null && domain !== scope.once("pid domain", () => system.pidDomain());
-    const ticks = typeof file.procStart === "number" ? String(file.procStart) : asText(file.procStart);
-    const evidence = isElsewhere ? { status: "unknown" as const, pid } : judgePid(system, pid, writtenMs, ticks);
-    yield { ...evidence, nativeId, says: says(file), cwd: asText(file.cwd) };
+/** `sessions/<pid>.json` exists from start-up. It goes on exit, SIGTERM and SIGHUP, and outlives a SIGKILL. */
+export const claudeProcesses: ProcessRules = {
+  names: ["claude", "@anthropic-ai/claude-code", "@anthropic-ai/claude-agent-sdk"],
+  async ties(home, witness) {
+    const paths = filesInOptional(witness.scope, join(home, "sessions"), PID_FILE);
+    const ties = await Promise.all(paths.map((path) => tieIn(path, witness)));
+    return ties.filter((tie) => tie !== null);
+  },
+  marksAll: (home, scope) => scope.stat(join(home, "sessions"))?.kind === "directory",
+  // The oldest version whose pid file we have seen.
+  marksSince: "2.1.257",
+};
+
+async function tieIn(path: string, witness: Witness): Promise<Tie | null> {
+  const { scope } = witness;
+  const text = scope.readText(path);
+  const markedMs = scope.stat(path)?.modifiedMs;
+  if (text === null || markedMs === undefined) return null;
+  const file = parseEntry(text);
+  const pid = asPid(file.pid);
+  const nativeId = asText(file.sessionId);
+  if (pid === null || nativeId === null) {
+    scope.report("unrecognised", path, file === MALFORMED ? "not JSON" : "names no pid and session");
+    return null;
   }
+  const tie = { kind: "pid-file", nativeId, markedMs, says: says(file), cwd: asText(file.cwd) } as const;
+  const domain = asText(file.pidDomain);
+  if (domain !== null && domain !== scope.once("pid domain", () => scope.system.pidDomain())) {
+    return { ...tie, status: "unknown", pid, isElsewhere: true };
+  }
+  const start = typeof file.procStart === "number" ? String(file.procStart) : asText(file.procStart);
+  return { ...tie, ...(await witness.judge({ pid, markedMs, start })) };
 }
 
-function says({ status, waitingFor }: Entry): "blocked" | "idle" | null {
-  // `shell` is idle with a background shell. `dialog open` is the user's own menu, such as `/model`.
+function says({ status, waitingFor }: Entry): "blocked" | "idle" | "busy" | null {
+  // `shell` is idle with a background shell.
   if (status === "idle" || status === "shell") return "idle";
-  const isBlocked = status === "waiting" && /permission|input|approv/.test(asText(waitingFor) ?? "");
-  return isBlocked ? "blocked" : null;
+  if (status === "busy") return "busy";
+  // `dialog open` is the user's own menu, such as `/model`.
+  return status === "waiting" && waitingFor !== "dialog open" ? "blocked" : null;
 }
