@@ -3,19 +3,36 @@ import {
   constants,
   type Dirent,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readSync,
   type Stats,
   statSync,
 } from "node:fs";
+import { join } from "node:path";
 import { codeOf } from "../failure";
 import type { FileKind, FileStat, FolderEntry, OpenFile } from "./system";
 
 const UNLESS_MISSING = { throwIfNoEntry: false } as const;
 
 export function list(folder: string): FolderEntry[] {
-  return readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+  return readdirSync(folder, { withFileTypes: true }).map((entry) => ({
+    name: entry.name,
+    kind: kindOfEntry(folder, entry),
+  }));
+}
+
+// Deno's `Dirent` knows no sockets, and calls them `other`.
+function kindOfEntry(folder: string, entry: Dirent): FileKind {
+  const kind = kindOf(entry);
+  if (kind !== "other") return kind;
+  try {
+    return kindOf(lstatSync(join(folder, entry.name)));
+  } catch {
+    // One entry that has gone, or cannot be examined, must not cost the listing.
+    return kind;
+  }
 }
 
 export function stat(path: string): FileStat | null {
