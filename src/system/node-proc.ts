@@ -1,14 +1,14 @@
-import { closeSync, constants, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
+import { constants, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { list, stat } from "./node-files";
 import { attempt, type ProcessAccess, statusByPid } from "./node-processes";
-import { isTerminal, namesInArgv } from "./process-names";
+import { isTerminal, namesInCmdline } from "./process-names";
 import type { FileStat, ListedProcess, ProcessEvidence, ProcessFiles, ProcessStatus } from "./system";
 
 // USER_HZ is 100 on every Linux that Node runs on.
 const MS_PER_TICK = 10;
 const INITIAL_NAMESPACE = "pid:[4026531836]";
-// The program and its script come first.
-const COMMAND_BYTES = 2048;
+// These wrap one command, for Codex and Claude Code, so every agent is outside however long that command has run.
+const TOOL_SANDBOXES = ["codex-linux-sandbox", "bwrap"];
 
 /** Processes as Linux shows them in `/proc`. */
 export const linuxProcesses: ProcessAccess = { processStart, lockHolders, listProcesses, processFiles, confinedSince };
@@ -28,8 +28,8 @@ function processStart(pid: number): ProcessStatus | null {
 function confinedSince(): number | null {
   const namespace = attempt(() => readlinkSync("/proc/self/ns/pid"));
   if (namespace === INITIAL_NAMESPACE) return null;
-  const first = isProcOurs() ? processStart(1) : null;
-  return first?.epochMs ?? Date.now();
+  const isForever = !isProcOurs() || TOOL_SANDBOXES.includes(namesOf(1)?.[0] ?? "");
+  return (isForever ? null : processStart(1)?.epochMs) ?? Number.POSITIVE_INFINITY;
 }
 
 // A sandbox may have pids of its own and yet keep the outer /proc, or have none.
@@ -40,26 +40,22 @@ function isProcOurs(): boolean {
 async function listProcesses(): Promise<ListedProcess[] | null> {
   const entries = isProcOurs() ? attempt(() => readdirSync("/proc")) : null;
   if (!entries) return null;
-  const bytes = Buffer.allocUnsafe(COMMAND_BYTES);
   const listed: ListedProcess[] = [];
   for (const entry of entries) {
     const pid = Number(entry);
-    // Zombies and kernel threads have no command.
-    const length = pid && pid !== process.pid ? readCommand(entry, bytes) : 0;
-    if (length) listed.push({ pid, names: namesInArgv(bytes.toString("latin1", 0, length).split("\0")) });
+    const names = pid && pid !== process.pid ? namesOf(pid) : null;
+    if (names) listed.push({ pid, names });
   }
   return listed;
 }
 
-function readCommand(pid: string, into: Buffer): number {
-  let descriptor: number | undefined;
+function namesOf(pid: number): string[] | null {
   try {
-    descriptor = openSync(`/proc/${pid}/cmdline`, constants.O_RDONLY);
-    return readSync(descriptor, into, 0, COMMAND_BYTES, 0);
+    const command = readFileSync(`/proc/${pid}/cmdline`, "utf8");
+    // Zombies and kernel threads have none.
+    return command ? namesInCmdline(command) : null;
   } catch {
-    return 0;
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    return null;
   }
 }
 

@@ -121,7 +121,10 @@ export interface System {
   listProcesses?(signal?: AbortSignal): Promise<readonly ListedProcess[] | null>;
   /** Leaves out a process that has ended or is another user's; `null` when none can be inspected. */
   processFiles?(pids: readonly number[], signal?: AbortSignal): Promise<readonly ProcessFiles[] | null>;
-  /** When the sandbox or container that hides other processes from us began; `null` outside one. */
+  /**
+   * When the sandbox or container that hides other processes from us began; `null` outside one. What was written
+   * before then may have a writer out of sight, so `Infinity` says that of everything.
+   */
   confinedSince?(): number | null;
   /** Whether processes that we cannot see may write a folder: it is on a network file system, or another user's. */
   isForeignFolder?(folder: string): boolean;

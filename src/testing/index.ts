@@ -3,5 +3,6 @@
  * @packageDocumentation
  */
 export { type Backend, buildRecord, buildSession } from "./builders";
-export { type MemoryProcess, MemorySystem, type MemorySystemOptions, type SocketBehaviour } from "./memory-system";
+export { type MemoryProcess, MemorySystem, type MemorySystemOptions } from "./memory-system";
+export type { SocketBehaviour } from "./memory-tree";
 export type { BuiltFile, Script, Step } from "./script";

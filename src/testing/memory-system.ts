@@ -1,6 +1,5 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import type {
-  FileKind,
   FileStat,
   FolderEntry,
   ListedProcess,
@@ -10,12 +9,7 @@ import type {
   ProcessStatus,
   System,
 } from "../system/system";
-
-/**
- * How a socket answers: `stale` refuses, as one left by a dead process does, and `silent` never answers.
- * @public
- */
-export type SocketBehaviour = "listening" | "stale" | "silent";
+import { MemoryTree, type SocketBehaviour, statOf, systemError } from "./memory-tree";
 
 /**
  * The parts of a `MemorySystem` that are fixed when it is made.
@@ -50,20 +44,6 @@ export interface MemoryProcess extends Partial<ProcessStatus> {
   readonly isOtherUser?: boolean;
 }
 
-interface Inode {
-  readonly kind: FileKind;
-  readonly number: number;
-  readonly children: Map<string, Inode>;
-  bytes: Uint8Array;
-  modifiedMs: number;
-  target?: string;
-  behaviour?: SocketBehaviour;
-  isDenied?: boolean;
-  isForeign?: boolean;
-}
-
-const MOST_LINKS = 40;
-
 /**
  * A machine in memory, for tests. Relative paths start at its home, and folders are made as needed.
  * @public
@@ -75,12 +55,11 @@ export class MemorySystem implements System {
   openFiles = 0;
   /** Puts a folder's entries in the order in which `list` gives them. Default: the order in which they were added. */
   listingOrder: (entries: FolderEntry[]) => FolderEntry[] = (entries) => entries;
-  private inodes = 0;
   private hasNamedProcess = false;
   private readonly options: MemorySystemOptions;
   private readonly homeFolder: string;
   private readonly nowMs: number;
-  private readonly root: Inode;
+  private readonly tree: MemoryTree;
   private readonly processes = new Map<number, MemoryProcess>();
   private readonly locks = new Map<number, number>();
 
@@ -91,36 +70,36 @@ export class MemorySystem implements System {
     this.env = { ...env };
     this.homeFolder = home;
     this.nowMs = nowMs;
-    this.root = this.newInode("directory");
+    this.tree = new MemoryTree(home, nowMs);
     this.addFolder(home);
   }
 
   /** Puts a new file at a path, in place of whatever was there. Gives the absolute path, as all `add` methods do. */
   addFile(path: string, content: string | Uint8Array, modifiedMs: number = this.nowMs): string {
-    return this.place(path, { ...this.newInode("file"), bytes: Buffer.from(content), modifiedMs });
+    return this.tree.place(path, { ...this.tree.newInode("file"), bytes: Buffer.from(content), modifiedMs });
   }
 
   /** Adds to the end of a file. */
   append(path: string, content: string): void {
-    const inode = this.find(path, true).inode;
+    const inode = this.tree.find(path, true).inode;
     inode.bytes = Buffer.concat([inode.bytes, Buffer.from(content)]);
     inode.modifiedMs = this.nowMs;
   }
 
   addFolder(path: string): string {
-    return this.stat(path)?.kind === "directory" ? this.absolute(path) : this.place(path, this.newInode("directory"));
+    return this.tree.addFolder(path);
   }
 
   addLink(path: string, target: string): string {
-    return this.place(path, { ...this.newInode("symlink"), target });
+    return this.tree.place(path, { ...this.tree.newInode("symlink"), target });
   }
 
   addFifo(path: string): string {
-    return this.place(path, this.newInode("other"));
+    return this.tree.place(path, this.tree.newInode("other"));
   }
 
   addSocket(path: string, behaviour: SocketBehaviour = "listening"): string {
-    return this.place(path, { ...this.newInode("socket"), behaviour });
+    return this.tree.place(path, { ...this.tree.newInode("socket"), behaviour });
   }
 
   /** A live process; by default it started a minute ago. */
@@ -137,22 +116,22 @@ export class MemorySystem implements System {
 
   /** Makes a folder one on a network file system. */
   addForeignFolder(path: string): string {
-    this.find(this.addFolder(path), true).inode.isForeign = true;
-    return this.absolute(path);
+    this.tree.find(this.addFolder(path), true).inode.isForeign = true;
+    return this.tree.absolute(path);
   }
 
   /** Makes a process the holder of an `flock` on a file. */
   addLock(path: string, pid: number): void {
-    this.locks.set(this.find(path, true).inode.number, pid);
+    this.locks.set(this.tree.find(path, true).inode.number, pid);
   }
 
   /** Takes away the right to read a file or list a folder. */
   deny(path: string): void {
-    this.find(path, true).inode.isDenied = true;
+    this.tree.find(path, true).inode.isDenied = true;
   }
 
   remove(path: string): void {
-    this.find(dirname(this.absolute(path)), true).inode.children.delete(basename(path));
+    this.tree.find(dirname(this.tree.absolute(path)), true).inode.children.delete(basename(path));
   }
 
   home(): string {
@@ -172,24 +151,24 @@ export class MemorySystem implements System {
   }
 
   list(folder: string): FolderEntry[] {
-    const { inode } = this.find(folder, true);
+    const { inode } = this.tree.find(folder, true);
     if (inode.kind !== "directory") throw systemError("ENOTDIR", folder);
     if (inode.isDenied) throw systemError("EACCES", folder);
     return this.listingOrder([...inode.children].map(([name, { kind }]) => ({ name, kind })));
   }
 
   stat(path: string): FileStat | null {
-    const found = this.walk(path, true, 0);
+    const found = this.tree.walk(path, true);
     if (found === "ELOOP") throw systemError(found, path);
     return typeof found === "string" ? null : statOf(found.inode);
   }
 
   realPath(path: string): string {
-    return this.find(path, true).path;
+    return this.tree.find(path, true).path;
   }
 
   open(path: string, links: "follow" | "refuse"): OpenFile {
-    const { inode } = this.find(path, links === "follow");
+    const { inode } = this.tree.find(path, links === "follow");
     if (inode.kind === "symlink") throw systemError("ELOOP", path);
     if (inode.kind === "socket") throw systemError("ENXIO", path);
     if (inode.isDenied) throw systemError("EACCES", path);
@@ -206,7 +185,7 @@ export class MemorySystem implements System {
   }
 
   async connect(path: string, timeoutMs: number, signal?: AbortSignal): Promise<string | null> {
-    const found = this.walk(path, true, 0);
+    const found = this.tree.walk(path, true);
     if (typeof found === "string") return found;
     if (found.inode.behaviour !== "silent") return found.inode.behaviour === "listening" ? null : "ECONNREFUSED";
     const { setTimeout } = await import("node:timers/promises");
@@ -239,7 +218,7 @@ export class MemorySystem implements System {
   }
 
   isForeignFolder(folder: string): boolean {
-    const found = this.walk(folder, true, 0);
+    const found = this.tree.walk(folder, true);
     if (typeof found === "string") return false;
     const parent = dirname(found.path);
     return found.inode.isForeign ?? (parent !== found.path && this.isForeignFolder(parent));
@@ -255,42 +234,6 @@ export class MemorySystem implements System {
       pid: this.locks.get(inode) ?? null,
     }));
   }
-
-  private absolute(path: string): string {
-    return resolve(this.homeFolder, path);
-  }
-
-  private newInode(kind: FileKind): Inode {
-    return { kind, number: ++this.inodes, children: new Map(), bytes: new Uint8Array(), modifiedMs: this.nowMs };
-  }
-
-  private place(path: string, inode: Inode): string {
-    const absolute = this.absolute(path);
-    this.find(this.addFolder(dirname(absolute)), true).inode.children.set(basename(absolute), inode);
-    return absolute;
-  }
-
-  private find(path: string, followsLast: boolean): { inode: Inode; path: string } {
-    const found = this.walk(path, followsLast, 0);
-    if (typeof found === "string") throw systemError(found, path);
-    return found;
-  }
-
-  /** Gives an error code when the path leads nowhere. */
-  private walk(path: string, followsLast: boolean, links: number): { inode: Inode; path: string } | string {
-    if (links > MOST_LINKS) return "ELOOP";
-    const names = this.absolute(path).split(/[\\/]/).slice(1).filter(Boolean);
-    let at = { inode: this.root, path: resolve("/") };
-    for (const [index, name] of names.entries()) {
-      const inode = at.inode.children.get(name);
-      if (!inode) return at.inode.kind === "directory" ? "ENOENT" : "ENOTDIR";
-      if (inode.target !== undefined && (followsLast || index < names.length - 1)) {
-        return this.walk(resolve(at.path, inode.target, ...names.slice(index + 1)), followsLast, links + 1);
-      }
-      at = { inode, path: join(at.path, name) };
-    }
-    return at;
-  }
 }
 
 /** Makes the methods own properties, which a spread copies: `{ ...system, now: () => 0 }`. */
@@ -298,12 +241,4 @@ function bindMethods(system: MemorySystem): void {
   for (const name of Object.getOwnPropertyNames(MemorySystem.prototype)) {
     if (name !== "constructor") Reflect.set(system, name, Reflect.get(system, name).bind(system));
   }
-}
-
-function statOf({ kind, bytes, modifiedMs, number }: Inode): FileStat {
-  return { kind, size: bytes.length, modifiedMs, device: 1, inode: number };
-}
-
-function systemError(code: string, path: string): Error {
-  return Object.assign(new Error(`${code}: ${path}`), { code });
 }

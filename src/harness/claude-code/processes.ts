@@ -16,7 +16,7 @@ export const claudeProcesses: ProcessRules = {
     return ties.filter((tie) => tie !== null);
   },
   marksAll: (home, scope) => scope.stat(join(home, "sessions"))?.kind === "directory",
-  // The oldest version whose pid file we have seen.
+  // Up to 2.1.204 at least, the file went on naming the old session after `/clear`.
   marksSince: "2.1.257",
 };
 

@@ -1,5 +1,4 @@
 import { basename, join } from "node:path";
-import { asPid } from "../../evidence/pid";
 import type { ProcessRules, Tie, Witness } from "../../evidence/rules";
 import { isInside } from "../../evidence/sight";
 import { parseEntry } from "../json";
@@ -26,7 +25,10 @@ export const codexProcesses: ProcessRules = {
     const others = locks.filter((path) => !openIds.has(basename(path, ".lock")));
     const ties = [...open, ...(await judgeLocks(others, witness))];
     const daemon = ties.length ? parseEntry(scope.readText(join(home, "app-server-daemon", "daemon.pid"))) : {};
-    return ties.map((tie) => ({ ...tie, reattaches: tie.pid !== null && tie.pid === asPid(daemon.pid) }));
+    // The daemon serves every folder.
+    return ties.map((tie) =>
+      tie.pid !== null && tie.pid === daemon.pid ? { ...tie, reattaches: true, cwd: null } : tie,
+    );
   },
   // Any later start sweeps the locks of dead threads away, but keeps the folder.
   marksAll: (home, scope) => scope.stat(join(home, LOCKS))?.kind === "directory",
