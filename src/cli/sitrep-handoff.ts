@@ -13,5 +13,5 @@ const PROGRAM: Program = {
 
 /** Runs the command line, and gives the exit code. */
 export function main(argv: readonly string[]): Promise<number> {
-  return runProgram(PROGRAM, argv);
+  return runProgram(PROGRAM, argv.length > 0 ? argv : ["--help"]);
 }

@@ -5,9 +5,11 @@
  */
 
 export type { Failure } from "../failure";
-export { type DriveOptions, drive, type Turn, type TurnOptions } from "./drive/drive";
+export type { CallFailure } from "./call";
+export { type DriveOptions, drive, type TurnOptions } from "./drive/drive";
 export type { DriveFailure, DriveReason, ErrorKind } from "./drive/failure";
 export type { Runner, RunOutput, RunRequest } from "./drive/runner";
+export type { Reply, Turn } from "./drive/turn";
 export { detectHost, type HostStatus, listHosts } from "./host/detect";
 export type { Answer, ToolCall } from "./host/envelope";
 export { createHandler } from "./http/handler";
@@ -27,6 +29,7 @@ export type { FrontmatterFailure, PromptInfo, PromptInput } from "./prompt/templ
 export { resolveSkill, type Skill, type SkillFailure } from "./skill/resolve";
 export type { SkillOptions } from "./skill/roots";
 export { skillSection } from "./skill/section";
+export type { Forgetting, PruneOptions, Pruning } from "./state/delete";
 export type { WriteFailure } from "./state/files";
 export {
   forgetInbox,
@@ -41,7 +44,7 @@ export {
   writeInbox,
 } from "./state/inbox";
 export type { InboxHeader } from "./state/inbox-format";
-export { type LogSummary, listLogs, pruneLogs, readLog } from "./state/log";
+export { forgetLog, type LogSummary, listLogs, pruneLogs, readLog } from "./state/log";
 export type { KeyReason, Log, LogEntry } from "./state/log-format";
-export type { Listing, ListOptions, PruneOptions, Pruning, StoredReason } from "./state/shelf";
+export type { Listing, ListOptions, StoredReason } from "./state/shelf";
 export type { Env, Surroundings } from "./surroundings";

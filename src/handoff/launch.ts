@@ -1,18 +1,21 @@
 import { resolve } from "node:path";
 import { err, ok, type Result, ResultAsync } from "neverthrow";
 import type { Failure } from "../failure";
-import { drive, type Turn, type TurnOptions } from "./drive/drive";
+import { type CallFailure, call, envIn, hostIn } from "./call";
+import { drive, type TurnOptions } from "./drive/drive";
 import { type DriveReason, type ErrorKind, failureRecord } from "./drive/failure";
-import { detectHost, type HostStatus } from "./host/detect";
+import type { Reply, Turn } from "./drive/turn";
+import { findHost, type HostStatus } from "./host/detect";
 import { checkPrompt } from "./input/text";
 import type { TemplateFailure } from "./prompt/render";
-import { type PromptFailure, type RenderOptions, renderPrompt } from "./prompt/roles";
+import { asRenderFailure, type PromptFailure, type RenderOptions, renderPrompt } from "./prompt/roles";
 import type { SkillOptions } from "./skill/roots";
 import { attachSkill } from "./skill/section";
 import type { WriteFailure } from "./state/files";
 import { storeInbox } from "./state/inbox";
 import { type Append, openLog } from "./state/log";
 import { newId } from "./state/shelf";
+import { type Env, envOf } from "./surroundings";
 
 /**
  * A role prompt, its inputs, and the host that is to get it.
@@ -37,6 +40,8 @@ export interface Launch extends Pick<HostStatus, "host" | "known" | "effective_t
   readonly id: string | null;
   readonly driven: boolean;
   readonly turn?: Turn;
+  /** With `cut-answer`: the answer as far as it came. */
+  readonly partial?: Reply;
   /** The path of the inbox file. */
   readonly handoff?: string;
   readonly error_kind?: ErrorKind;
@@ -60,13 +65,24 @@ type Outcome = Result<Launch, LaunchFailure>;
  * @public
  */
 export function launch(options: LaunchOptions): ResultAsync<Launch, LaunchFailure> {
-  return detectHost(options.host, options).andThen(
-    ({ host, known, effective_tier, cli_present, mode }) =>
-      new ResultAsync(begin({ id: null, host, known, effective_tier, cli_present, mode, driven: false }, options)),
+  return call(options, ["host"], () => begin(options)).orElse((failure) =>
+    "launch" in failure ? err(failure) : new ResultAsync(refuse(failure, options)),
   );
 }
 
-async function begin(record: Launch, options: LaunchOptions): Promise<Outcome> {
+async function refuse(failure: CallFailure, options: LaunchOptions): Promise<Outcome> {
+  const fault = asRenderFailure(failure);
+  const error_kind = fault === failure ? "spawn-failed" : "render-error";
+  return conclude({ ...(await blankRecord(hostIn(options), envIn(options))), error_kind }, [fault]);
+}
+
+async function blankRecord(host: string, env: Env): Promise<Launch> {
+  const { known, effective_tier, cli_present, mode } = await findHost(host, env);
+  return { id: null, host, known, effective_tier, cli_present, mode, driven: false };
+}
+
+async function begin(options: LaunchOptions): Promise<Outcome> {
+  const record = await blankRecord(options.host, envOf(options));
   const render = await renderPrompt(options).andThrough(({ rendered }) => checkPrompt(rendered));
   if (render.isErr()) return conclude({ ...record, error_kind: "render-error" }, [render.error]);
 
@@ -97,7 +113,8 @@ async function deliver(
       return conclude({ ...record, driven: true, turn: turn.value }, faults);
     }
     note(turn.error);
-    record = { ...record, error_kind: turn.error.error_kind };
+    const { error_kind, partial } = turn.error;
+    record = { ...record, error_kind, ...(partial && { partial }) };
     await append("host.error", failureRecord(turn.error)).orTee(note);
   }
   const labels = { role: options.role, task: options.prompt, session: options.resume ?? null };

@@ -6,7 +6,8 @@ export interface Call {
   readonly input: object | string;
 }
 
-export type Reply = { readonly text: string } | { readonly calls: readonly Call[] };
+/** A reply that `isCut` stops at the limit on output tokens. */
+export type Reply = { readonly text: string; readonly isCut?: boolean } | { readonly calls: readonly Call[] };
 type Event = Readonly<Record<string, unknown>>;
 
 const [TOKENS_IN, TOKENS_OUT] = [70, 11];
@@ -32,7 +33,11 @@ export function anthropic(reply: Reply, model: string): Event[] {
       { type: "content_block_delta", index, delta },
       { type: "content_block_stop", index },
     ]),
-    { type: "message_delta", delta: { stop_reason: "text" in reply ? "end_turn" : "tool_use" }, usage },
+    {
+      type: "message_delta",
+      delta: { stop_reason: "text" in reply ? (reply.isCut ? "max_tokens" : "end_turn") : "tool_use" },
+      usage,
+    },
     { type: "message_stop" },
   ];
 }
@@ -49,7 +54,12 @@ export function openaiResponses(reply: Reply): Event[] {
   const usage = { input_tokens: TOKENS_IN, output_tokens: TOKENS_OUT, total_tokens: TOKENS_IN + TOKENS_OUT };
   return [
     ...items.map((item) => ({ type: "response.output_item.done", item })),
-    { type: "response.completed", response: { id: nextId(), usage } },
+    "isCut" in reply
+      ? {
+          type: "response.incomplete",
+          response: { id: nextId(), usage, incomplete_details: { reason: "max_output_tokens" } },
+        }
+      : { type: "response.completed", response: { id: nextId(), usage } },
   ];
 }
 
@@ -64,7 +74,7 @@ export function openaiChat(reply: Reply, model: string): Event[] {
   const choice = {
     index: 0,
     delta: { role: "assistant", ...content },
-    finish_reason: "text" in reply ? "stop" : "tool_calls",
+    finish_reason: "text" in reply ? (reply.isCut ? "length" : "stop") : "tool_calls",
   };
   const usage = { prompt_tokens: TOKENS_IN, completion_tokens: TOKENS_OUT, total_tokens: TOKENS_IN + TOKENS_OUT };
   return [{ id: nextId(), object: "chat.completion.chunk", created: 1, model, choices: [choice], usage }];
@@ -72,11 +82,18 @@ export function openaiChat(reply: Reply, model: string): Event[] {
 
 export function google(reply: Reply): Event[] {
   const parts =
-    "text" in reply ? [reply] : reply.calls.map(({ name, input }) => ({ functionCall: { name, args: input } }));
+    "text" in reply
+      ? [{ text: reply.text }]
+      : reply.calls.map(({ name, input }) => ({ functionCall: { name, args: input } }));
   const usageMetadata = {
     promptTokenCount: TOKENS_IN,
     candidatesTokenCount: TOKENS_OUT,
     totalTokenCount: TOKENS_IN + TOKENS_OUT,
   };
-  return [{ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }], usageMetadata }];
+  return [
+    {
+      candidates: [{ content: { role: "model", parts }, finishReason: "isCut" in reply ? "MAX_TOKENS" : "STOP" }],
+      usageMetadata,
+    },
+  ];
 }

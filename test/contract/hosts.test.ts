@@ -74,6 +74,20 @@ describe.each(REAL_HOSTS)("$id", (host) => {
     expect(row.messages).toContainEqual(expect.objectContaining({ role: "assistant", text: "Second answer." }));
   });
 
+  // Gemini's output does not tell a cut answer from a whole one.
+  test.skipIf(host.id === "gemini")("an answer that hits the output limit is joined, or called cut", async () => {
+    const { drive } = await stage(host, { text: "Part one, ", isCut: true }, { text: "part two." });
+    const continues = ["claude-code", "copilot"].includes(host.id);
+    expect((await drive("Go.")).json()).toMatchObject(
+      continues ? { ok: true, text: "Part one, part two." } : { reason: "cut-answer", partial: { text: "Part one, " } },
+    );
+  });
+
+  test.runIf(host.id === "claude-code")("an answer that is cut again and again keeps its parts", async () => {
+    const { drive } = await stage(host, { text: "On, ", isCut: true });
+    expect((await drive("Go.")).json()).toMatchObject({ reason: "cut-answer", partial: { text: "On, ".repeat(4) } });
+  });
+
   test("an API error is named in the host's words", async () => {
     const { drive } = await stage(host, { refusal: "The quota of this test is used up" });
     const ran = await drive("Hello.");

@@ -25,6 +25,13 @@ const TURNS = {
   pi: { model: "big", usage: { input_tokens: 40, output_tokens: 8 }, cost_usd: 0.5, num_turns: 2, tool: "bash" },
   copilot: { model: "big", usage: null, cost_usd: null, num_turns: 2, tool: "bash" },
 };
+const REOPEN = {
+  "claude-code": `claude --resume ${SESSION}`,
+  codex: `codex resume ${SESSION}`,
+  gemini: `gemini --resume ${SESSION}`,
+  pi: `pi --session ${SESSION}`,
+  copilot: `copilot --resume=${SESSION}`,
+};
 const LIMITS = {
   "claude-code": "--tools  --strict-mcp-config --setting-sources user",
   codex: "--sandbox read-only",
@@ -44,6 +51,7 @@ describe.each(HOST_IDS)("%s", (host) => {
     );
     expect((await replay(host, { stdout }))._unsafeUnwrap()).toEqual({
       ...{ ok: true, host, text: ANSWER, session_id: SESSION, ...rest },
+      resume_command: { argv: REOPEN[host].split(" "), cwd: expect.stringMatching(/project$/) },
       tool_calls: [{ name: tool, input: { command: "ss" } }],
     });
   });

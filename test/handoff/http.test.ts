@@ -103,7 +103,8 @@ test("a request cannot set the folder, the tools or the roots", async () => {
 });
 
 test("a turn that timed out is 202, one that failed 200, and a failed write 500", async () => {
-  const hanging: Runner = ({ signal }) => new Promise((done) => signal.addEventListener("abort", () => done(ok(GOOD))));
+  const hanging: Runner = ({ signal }) =>
+    new Promise((done) => signal.addEventListener("abort", () => done(ok({ ...GOOD, stdout: "" }))));
   const inInbox = { driven: false, handoff: expect.any(String) };
   expect(await serve({ runner: hanging, timeoutSeconds: 0.01 })("launch", LAUNCH)).toMatchObject([202, inInbox]);
   expect(await serve({ runner: replaying({ exit: 1 }) })("launch", LAUNCH)).toMatchObject([200, inInbox]);

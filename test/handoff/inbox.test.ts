@@ -26,7 +26,13 @@ test("any text survives the header and the body, and the header is YAML", async 
   const box = new Sandbox();
   const text = '\n---\nid: forged\r\n"quoted": #1 \\ \u2028\u0085\x1b[31m 😀 token: abcdefghijklmnop\n\n';
   const { id, path } = await write(box, { role: text, task: text, body: text });
-  expect((await readInbox(id, box))._unsafeUnwrap()).toMatchObject({ id, path, role: text, task: text, body: text });
+  expect((await readInbox(id, box.options))._unsafeUnwrap()).toMatchObject({
+    id,
+    path,
+    role: text,
+    task: text,
+    body: text,
+  });
   expect(parse(box.read(path).split(/^---$/m)[1] ?? "")).toMatchObject({ format: 1, id, task: text });
 });
 
@@ -50,7 +56,7 @@ test.each([
 test("the skill is attached once", async () => {
   const box = new Sandbox();
   const { id } = await write(box, { cwd: withPrompt(box).cwd, skillHint: "care" });
-  expect((await readInbox(id, box))._unsafeUnwrap().body).toMatch(
+  expect((await readInbox(id, box.options))._unsafeUnwrap().body).toMatch(
     /^body\n\n## Skill context: Care\n[^#]*THE SKILL'S BODY\n$/,
   );
 });
@@ -58,7 +64,7 @@ test("the skill is attached once", async () => {
 test("a body of 16 MiB is stored; an empty or larger one is refused", async () => {
   const box = new Sandbox();
   const { id } = await write(box, { body: "x".repeat(MAX_TEXT_BYTES) });
-  expect((await readInbox(id, box))._unsafeUnwrap().body).toHaveLength(MAX_TEXT_BYTES);
+  expect((await readInbox(id, box.options))._unsafeUnwrap().body).toHaveLength(MAX_TEXT_BYTES);
   const refusal = async (body: string): Promise<string> =>
     (await writeInbox({ role: "", task: "", body, env: box.env }))._unsafeUnwrapErr().reason;
   expect([await refusal(" "), await refusal("x".repeat(MAX_TEXT_BYTES + 1))]).toEqual(["empty-prompt", "too-large"]);
@@ -70,7 +76,7 @@ test("the list is newest first, and a bad file costs only its own row", async ()
   box.write(damaged.path, "no header");
   box.write(later.path, "---\nformat: 2\n---\n");
   box.write(last.path, `\uFEFF${box.read(last.path).replaceAll("\n", "\r\n")}`);
-  const { items, diagnostics } = (await listInbox(box))._unsafeUnwrap();
+  const { items, diagnostics } = (await listInbox(box.options))._unsafeUnwrap();
   expect(items).toMatchObject([last, first]);
   expect(diagnostics).toMatchObject([
     { id: later.id, reason: "newer-format" },
@@ -83,11 +89,11 @@ test("forget deletes one item, and never follows a path", async () => {
   const box = new Sandbox();
   const { id } = await write(box);
   const bystander = box.write(`${box.state}/notes.md`, "mine");
-  expect((await forgetInbox("../notes", box))._unsafeUnwrapErr().reason).toBe("invalid-id");
-  expect((await readInbox("../notes", box))._unsafeUnwrapErr().reason).toBe("invalid-id");
-  expect([(await forgetInbox(id, box)).isOk(), existsSync(bystander)]).toEqual([true, true]);
-  expect((await forgetInbox(id, box))._unsafeUnwrapErr().reason).toBe("not-found");
-  expect((await readInbox(id, box))._unsafeUnwrapErr().reason).toBe("not-found");
+  expect((await forgetInbox("../notes", box.options))._unsafeUnwrapErr().reason).toBe("invalid-id");
+  expect((await readInbox("../notes", box.options))._unsafeUnwrapErr().reason).toBe("invalid-id");
+  expect([(await forgetInbox(id, box.options)).isOk(), existsSync(bystander)]).toEqual([true, true]);
+  expect((await forgetInbox(id, box.options))._unsafeUnwrapErr().reason).toBe("not-found");
+  expect((await readInbox(id, box.options))._unsafeUnwrapErr().reason).toBe("not-found");
 });
 
 test("prune deletes old items and old drafts, and nothing else", async () => {

@@ -15,14 +15,14 @@ function start(box: Sandbox, more: Partial<LaunchOptions> = {}): ReturnType<type
 }
 
 async function kinds(box: Sandbox, id: string | null): Promise<string[]> {
-  return (await readLog(id ?? "", box))._unsafeUnwrap().entries.map(({ kind }) => kind);
+  return (await readLog(id ?? "", box.options))._unsafeUnwrap().entries.map(({ kind }) => kind);
 }
 
 test("a driven turn gets the skill once, and its prompt is in the log before it starts", async () => {
   const [box, answering] = [new Sandbox(), replaying(GOOD)];
   let loggedBefore: unknown;
   const runner: Runner = async (request) => {
-    loggedBefore = (await listLogs(box))._unsafeUnwrap().items;
+    loggedBefore = (await listLogs(box.options))._unsafeUnwrap().items;
     return answering(request);
   };
   const { id, ...record } = (await start(box, { runner }))._unsafeUnwrap();
@@ -36,7 +36,7 @@ test("a driven turn gets the skill once, and its prompt is in the log before it 
   });
   expect(stdin).toMatch(SKILL_ONCE);
   expect(loggedBefore).toMatchObject([{ id, role: "dev", prompt: "ask", host: "codex", last: "launcher.input" }]);
-  expect((await readLog(id ?? "", box))._unsafeUnwrap().entries).toMatchObject([
+  expect((await readLog(id ?? "", box.options))._unsafeUnwrap().entries).toMatchObject([
     { kind: "launcher.input", data: { inputs: { topic: "ports" }, rendered_prompt: stdin, effective_tier: 1 } },
     { kind: "host.turn", data: record.turn },
   ]);
@@ -45,7 +45,7 @@ test("a driven turn gets the skill once, and its prompt is in the log before it 
 test.each(["cursor", "gemini", "never-heard-of"])("%s gets the prompt through the inbox", async (host) => {
   const box = new Sandbox();
   const { id, handoff, driven } = (await start(box, { host }))._unsafeUnwrap();
-  const item = (await readInbox(id ?? "", box))._unsafeUnwrap();
+  const item = (await readInbox(id ?? "", box.options))._unsafeUnwrap();
   expect([driven, item.path, item.body]).toEqual([false, handoff, expect.stringMatching(SKILL_ONCE)]);
   expect(await kinds(box, id)).toEqual(["launcher.input", "inbox.handoff"]);
 });
@@ -142,7 +142,7 @@ describe("the log", () => {
   ])("that is encrypted and then %s is refused", async (_, change) => {
     const { box, id, path, lines } = await logged("open sesame");
     box.write(path, change(lines).join(""));
-    expect((await readLog(id, box))._unsafeUnwrapErr().reason).toBe("tampered");
+    expect((await readLog(id, box.options))._unsafeUnwrapErr().reason).toBe("tampered");
   });
 
   test("is not written in the clear when the key is set but empty", async () => {
@@ -154,8 +154,11 @@ describe("the log", () => {
   test("loses only its damaged lines, and says which", async () => {
     const { box, id, path, lines } = await logged();
     box.write(path, `${lines[0]}junk\n${lines[1]}{"format":1,"ts`);
-    expect((await readLog(id, box))._unsafeUnwrap()).toMatchObject({ entries: { length: 2 }, damaged_lines: [2, 4] });
+    expect((await readLog(id, box.options))._unsafeUnwrap()).toMatchObject({
+      entries: { length: 2 },
+      damaged_lines: [2, 4],
+    });
     box.write(path, `${lines[0]}{"format":2,"sealed":"in another form"}\n`);
-    expect((await readLog(id, box))._unsafeUnwrapErr().reason).toBe("newer-format");
+    expect((await readLog(id, box.options))._unsafeUnwrapErr().reason).toBe("newer-format");
   });
 });

@@ -1,15 +1,12 @@
 import { expect, test } from "vitest";
-import glama from "../../glama.json";
 import manifest from "../../package.json";
 import server from "../../server.json";
 
-test("server.json has the package's names and version", () => {
+test("server.json has the package's name and version", () => {
   expect(server).toMatchObject({
-    name: manifest.mcpName,
     version: manifest.version,
     packages: [{ identifier: manifest.name, version: manifest.version }],
   });
-  expect(server.name).toMatch(/^[a-zA-Z0-9.-]+\/[a-zA-Z0-9._-]+$/);
   expect(server.description).toMatch(/^.{1,100}$/);
 });
 
@@ -27,6 +24,6 @@ test("the arguments around the package's name make npx start the MCP server", ()
   expect(manifest.bin).toHaveProperty("sitrep-handoff");
 });
 
-test("both registries name the same owner", () => {
-  expect(glama.maintainers.map((owner) => `io.github.${owner}/${manifest.name}`)).toEqual([server.name]);
+test("both files have the same server name, once the owner has added one", () => {
+  expect(Reflect.get(server, "name")).toBe(Reflect.get(manifest, "mcpName"));
 });

@@ -31,8 +31,9 @@ describe("renderTemplate", () => {
       "123",
     ],
     ["gives doubled braces as written", taking("a", "{{{{a}}}} {{{{ b }}}}"), { a: "A" }, "{{a}} {{ b }}"],
+    ["gives a doubled near miss as written", taking("a-b", "{{{{a.b}}}} {{ .ab }}"), {}, "{{a.b}} {{ .ab }}"],
     ["fills after a backslash", taking("a", "C:\\Users\\{{a}}"), { a: "kim" }, "C:\\Users\\kim"],
-    ["leaves other braces alone", "{{a.b}} {{a-b}} {{}} {a}", {}, "{{a.b}} {{a-b}} {{}} {a}"],
+    ["leaves other braces alone", "{{a.b}} {{a b}} {{}} {a}", {}, "{{a.b}} {{a b}} {{}} {a}"],
     ["inherits nothing from Object", taking("constructor", "[{{constructor}}]"), {}, "[]"],
     ["keeps the first line's indent", "---\n---\n\n    code\n", {}, "    code\n"],
     ['reads "false" as false', '---\ninputs:\n  - name: a\n    required: "false"\n---\nok', {}, "ok"],
@@ -40,6 +41,12 @@ describe("renderTemplate", () => {
 
   test.each<[string, Inputs, string, string[]]>([
     [TEMPLATE, {}, "missing-input", ["topic"]],
+    [
+      taking("user-name", "{{user-nmae}} {{user name}} {{ User.Name }}"),
+      {},
+      "undeclared-placeholder",
+      ["User.Name", "user name", "user-nmae"],
+    ],
     [TEMPLATE, { topic: " \n" }, "missing-input", ["topic"]],
     [`${TEMPLATE}{{z}}{{y}}{{z}}`, { topic: "t" }, "undeclared-placeholder", ["y", "z"]],
     [TEMPLATE, { topic: "t", extar: "a typo" }, "unknown-input", ["extar"]],

@@ -61,7 +61,14 @@ test("a child that a finished host leaves on its pipes neither holds up the answ
   await expectStubbornGone(box);
 });
 
-test("Ctrl-C in an embedding program that has no handler still ends the host", async () => {
+test("a host that prints its result and stays has answered, and is ended long before the limit", async () => {
+  const box = new Sandbox();
+  const turn = await run(box, `${STUBBORN} globalThis.then = () => { ${ANSWERING} }`, { timeoutSeconds: 86_400 });
+  expect(turn._unsafeUnwrap().text).toBe(ANSWER);
+  await expectStubbornGone(box);
+});
+
+test.each(["SIGINT", "SIGKILL"] as const)("%s to a program that has no handler still ends its host", async (signal) => {
   const box = new Sandbox();
   installCodex(box, STUBBORN);
   const library = JSON.stringify(join(REPOSITORY, "dist/handoff.js"));
@@ -69,8 +76,8 @@ test("Ctrl-C in an embedding program that has no handler still ends the host", a
     env: box.env,
   });
   await untilStubbornRuns(box);
-  embedder.kill("SIGINT");
-  expect(await once(embedder, "exit")).toEqual([null, "SIGINT"]);
+  embedder.kill(signal);
+  expect(await once(embedder, "exit")).toEqual([null, signal]);
   await expectStubbornGone(box);
 });
 

@@ -1,12 +1,24 @@
-import { detectHost, drive, type HostStatus, type Launch, launch, listHosts, type TurnOptions } from "../../handoff";
+import type { Result } from "neverthrow";
+import type { Failure } from "../../failure";
+import {
+  detectHost,
+  drive,
+  type HostStatus,
+  type Launch,
+  launch,
+  listHosts,
+  type Reply,
+  type TurnOptions,
+} from "../../handoff";
 import { failureRecord } from "../../handoff/drive/failure";
 import { oneLine, printable } from "../../text/printable";
+import { shellCommand } from "../../text/shell";
 import type { Arguments } from "../arguments";
-import { print } from "../output";
+import { print, printError, printJson } from "../output";
 import type { Command } from "../program";
 import { RENDER_FLAGS, readArgument, renderOptions, SKILL_FLAGS, skillOptions, TIMEOUT_FLAG } from "./flags";
 import { stopSignal, withProgress } from "./interrupt";
-import { fail, printTable, report } from "./report";
+import { fail, printTable, report, warn } from "./report";
 
 const TURN_FLAGS: Command["flags"] = {
   host: { value: "HOST", help: "the host, as `hosts` lists it (required)" },
@@ -43,8 +55,10 @@ export const HOST_COMMANDS: readonly Command[] = [
       const prompt = await readArgument(args.required("prompt-file"));
       if (prompt.isErr()) return fail(args, prompt.error);
       const turn = await withProgress(options.host, drive({ ...options, prompt: prompt.value, signal: stopSignal() }));
-      if (turn.isErr()) return fail(args, turn.error, failureRecord(turn.error));
-      return report(args, turn, ({ text }) => print(printable(text)));
+      const reply = turn.isOk() ? turn.value : turn.error.partial;
+      if (args.has("json")) printJson(turn.isOk() ? turn.value : failureRecord(turn.error));
+      else if (reply) print(printable(reply.text));
+      return finish(turn, reply);
     },
   },
   {
@@ -59,9 +73,10 @@ export const HOST_COMMANDS: readonly Command[] = [
       const prompt = await renderOptions(args);
       if (prompt.isErr()) return fail(args, prompt.error);
       const outcome = await withProgress(options.host, launch({ ...options, ...prompt.value, signal: stopSignal() }));
-      if (outcome.isOk()) return report(args, outcome, printLaunch);
-      if (!args.has("json")) printLaunch(outcome.error.launch);
-      return fail(args, outcome.error, outcome.error.launch);
+      const record = outcome.isOk() ? outcome.value : outcome.error.launch;
+      if (args.has("json")) printJson(record);
+      else printLaunch(record);
+      return finish(outcome, record.turn ?? record.partial);
     },
   },
 ];
@@ -76,6 +91,13 @@ function turnOptions(args: Arguments): TurnOptions & { readonly host: string } {
   };
 }
 
+/** Says on stderr what failed and how to go on, and gives the exit code. */
+function finish(outcome: Result<unknown, Failure<string>>, reply: Reply | undefined): number {
+  if (outcome.isErr()) warn(outcome.error.message);
+  if (reply?.resume_command) printError(`To go on: ${shellCommand(reply.resume_command)}`);
+  return outcome.isOk() ? 0 : 1;
+}
+
 function printHosts(hosts: readonly HostStatus[]): void {
   const command = ({ cli, cli_present }: HostStatus): string =>
     cli ? `${cli}${cli_present ? "" : " (not on PATH)"}` : "none";
@@ -85,10 +107,11 @@ function printHosts(hosts: readonly HostStatus[]): void {
   );
 }
 
-function printLaunch({ turn, handoff, host, known, mode }: Launch): void {
-  if (turn) print(printable(turn.text));
+function printLaunch({ turn, partial, handoff, host, known, mode }: Launch): void {
+  const reply = turn ?? partial;
+  if (reply) print(printable(reply.text));
   if (!handoff) return;
-  const why = !known ? "is not a known host" : mode === "drive" ? "gave no answer" : "cannot be driven from here";
+  const why = !known ? "is not a known host" : mode === "drive" ? "gave no whole answer" : "cannot be driven from here";
   print(oneLine(`${host} ${why}. Paste the prompt from:`));
   print(printable(handoff));
 }

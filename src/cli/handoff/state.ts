@@ -1,7 +1,9 @@
 import type { ResultAsync } from "neverthrow";
 import type { Failure } from "../../failure";
 import {
+  type Forgetting,
   forgetInbox,
+  forgetLog,
   type Listing,
   type ListOptions,
   type LogEntry,
@@ -22,6 +24,8 @@ import { readArgument, SKILL_FLAGS, skillOptions } from "./flags";
 import { printPrompt, printTable, report, warn } from "./report";
 
 const EXAMPLE_ID = "20270102T093000000Z-5f3a9c1e";
+const OTHER_SHELF = { inbox: "log", log: "inbox" } as const;
+type Shelf = keyof typeof OTHER_SHELF;
 
 export const STATE_COMMANDS: readonly Command[] = [
   {
@@ -41,7 +45,7 @@ export const STATE_COMMANDS: readonly Command[] = [
       return report(args, await body.andThen((body) => writeInbox({ ...labels, body, ...skillOptions(args) })));
     },
   },
-  listCommand("inbox", listInbox, ["id", "role", "task"]),
+  listCommand("inbox", listInbox, ["role", "task"]),
   {
     name: "inbox read",
     summary: "Print an inbox item's prompt, ready to paste",
@@ -49,18 +53,9 @@ export const STATE_COMMANDS: readonly Command[] = [
     examples: [`sitrep-handoff inbox read ${EXAMPLE_ID}`],
     run: async (args) => report(args, await readInbox(args.operands[0] ?? ""), ({ body }) => printPrompt(body)),
   },
-  {
-    name: "inbox forget",
-    summary: "Delete an inbox item",
-    operands: ["ID"],
-    examples: [`sitrep-handoff inbox forget ${EXAMPLE_ID}`],
-    async run(args) {
-      const [id = ""] = args.operands;
-      return report(args, await forgetInbox(id).map(() => ({ forgotten: id })), () => print(`Deleted ${id}.`));
-    },
-  },
+  forgetCommand("inbox", forgetInbox),
   pruneCommand("inbox", pruneInbox),
-  listCommand("log", listLogs, ["id", "host", "last", "role", "prompt"]),
+  listCommand("log", listLogs, ["host", "last", "role", "prompt"]),
   {
     name: "log read",
     summary: "Print the log of one launch",
@@ -77,12 +72,15 @@ export const STATE_COMMANDS: readonly Command[] = [
       );
     },
   },
+  forgetCommand("log", forgetLog),
   pruneCommand("log", pruneLogs),
 ];
 
 function listCommand<Column extends string>(
-  shelf: string,
-  list: (options: ListOptions) => ResultAsync<Listing<Readonly<Record<NoInfer<Column>, string>>>, Failure<string>>,
+  shelf: Shelf,
+  list: (
+    options: ListOptions,
+  ) => ResultAsync<Listing<Readonly<Record<"id" | NoInfer<Column>, string>>>, Failure<string>>,
   columns: readonly Column[],
 ): Command {
   return {
@@ -92,24 +90,44 @@ function listCommand<Column extends string>(
     examples: [`sitrep-handoff ${shelf} list --limit 10`],
     async run(args) {
       const listing = await list({ limit: args.count("limit") });
-      for (const { message } of listing.isOk() ? listing.value.diagnostics : []) warn(message);
-      return report(
-        args,
-        listing.map(({ items }) => items),
-        (items) => {
-          if (!items.length) return print(`Nothing to list in the ${shelf}.`);
-          const headings = columns.map((column) => column.toUpperCase());
-          printTable(
-            headings,
-            items.map((item) => columns.map((column) => item[column])),
-          );
-        },
-      );
+      const rows = listing.map(({ items, diagnostics }) => {
+        for (const { message } of diagnostics) warn(message);
+        const shut = diagnostics.map(({ id, reason, message }) => ({ id, error: message, reason }));
+        return [...items, ...shut].sort((a, b) => (a.id < b.id ? 1 : -1));
+      });
+      return report(args, rows, (all) => {
+        if (!all.length) return print(`Nothing to list in the ${shelf}.`);
+        printTable(
+          ["id", ...columns].map((column) => column.toUpperCase()),
+          all.map((row) =>
+            "error" in row ? [row.id, `(${row.reason})`] : [row.id, ...columns.map((column) => row[column])],
+          ),
+        );
+      });
     },
   };
 }
 
-function pruneCommand(shelf: string, prune: (options: PruneOptions) => Pruning): Command {
+function forgetCommand(shelf: Shelf, forget: (id: string) => Forgetting): Command {
+  const other = OTHER_SHELF[shelf];
+  return {
+    name: `${shelf} forget`,
+    summary: `Delete one task from the ${shelf}, and say whether the ${other} has a copy`,
+    operands: ["ID"],
+    examples: [`sitrep-handoff ${shelf} forget ${EXAMPLE_ID}`],
+    async run(args) {
+      const [id = ""] = args.operands;
+      return report(args, await forget(id).map(({ copy }) => ({ forgotten: id, copy })), ({ copy }) => {
+        print(`Removed ${id} from the ${shelf}.`);
+        if (!copy) return;
+        print(`Its prompt is still in the ${other}: ${printable(copy)}`);
+        print(`To remove that too: sitrep-handoff ${other} forget ${id}`);
+      });
+    },
+  };
+}
+
+function pruneCommand(shelf: Shelf, prune: (options: PruneOptions) => Pruning): Command {
   return {
     name: `${shelf} prune`,
     summary: `Delete what is past an age from the ${shelf}`,
@@ -118,7 +136,9 @@ function pruneCommand(shelf: string, prune: (options: PruneOptions) => Pruning):
     async run(args) {
       args.required("older-than");
       const result = await prune({ olderThanSeconds: args.seconds("older-than") ?? Number.NaN });
-      return report(args, result, ({ pruned }) => print(`Deleted ${pruned}.`));
+      return report(args, result, ({ pruned }) =>
+        print(`Removed ${pruned} from the ${shelf}. The ${OTHER_SHELF[shelf]} was left as it is.`),
+      );
     },
   };
 }

@@ -1,17 +1,17 @@
 import { realpath, stat } from "node:fs/promises";
 import { err, ok, type Result, type ResultAsync, safeTry } from "neverthrow";
-import * as z from "zod/mini";
-import { type Failure, messageOf } from "../../failure";
-import type { Answer } from "../host/envelope";
+import type { Failure } from "../../failure";
+import { call, hostIn, invalid } from "../call";
 import { HOSTS } from "../host/table";
-import { check } from "../input/shape";
 import { checkPrompt, tooLarge } from "../input/text";
 import type { Steps } from "../steps";
 import { type Env, envOf, type Surroundings } from "../surroundings";
 import { type DriveFailure, type DriveReason, errorKind } from "./failure";
 import { restrict } from "./restrict";
-import { type Runner, type RunOutput, type RunRequest, runProcess } from "./runner";
-import { judge, quote } from "./verdict";
+import type { Runner } from "./runner";
+import { runWithin } from "./time-limit";
+import { type Reply, replyOf, type Turn } from "./turn";
+import { judge } from "./verdict";
 
 /**
  * How a turn is run.
@@ -40,24 +40,9 @@ export interface DriveOptions extends TurnOptions {
   readonly prompt: string;
 }
 
-/**
- * A finished turn, in one form for every host.
- * @public
- */
-export interface Turn extends Answer {
-  readonly ok: true;
-  readonly host: string;
-}
+type Fault = Failure<DriveReason> & { readonly partial?: Reply };
 
-type Fault = Failure<DriveReason>;
-
-const Options = z.object({
-  prompt: z.string(),
-  cwd: z._default(z.string(), "."),
-  timeoutSeconds: z._default(z.number().check(z.positive(), z.maximum(7 * 86_400)), 90),
-  resume: z.optional(z.string().check(z.regex(/^[A-Za-z0-9][\w.-]{0,127}$/, "not a session id"))),
-  allowTools: z._default(z.boolean(), false),
-});
+const DEFAULT_TIMEOUT_SECONDS = 90;
 const OUR_SECRETS: Env = { SITREP_TOKEN: undefined, SITREP_LOG_KEY: undefined };
 
 /**
@@ -65,22 +50,27 @@ const OUR_SECRETS: Env = { SITREP_TOKEN: undefined, SITREP_LOG_KEY: undefined };
  * @public
  */
 export function drive(options: DriveOptions): ResultAsync<Turn, DriveFailure> {
-  const { host } = options;
-  return ask(options)
-    .map((answer): Turn => ({ ok: true, host, ...answer }))
-    .mapErr(({ reason, message }) => ({ reason, message, host, error_kind: errorKind(reason) }));
+  return call(options, ["host", "prompt"], () => ask(options))
+    .map((reply): Turn => ({ ok: true, host: options.host, ...reply }))
+    .mapErr(({ reason, message, partial }: Fault) => ({
+      reason,
+      message,
+      host: hostIn(options),
+      error_kind: errorKind(reason),
+      ...(partial && { partial }),
+    }));
 }
 
-function ask(options: DriveOptions): ResultAsync<Answer, Fault> {
-  return safeTry(async function* (): Steps<Answer, Fault> {
+function ask(options: DriveOptions): ResultAsync<Reply, Fault> {
+  return safeTry(async function* (): Steps<Reply, Fault> {
     const driver = HOSTS.get(options.host);
     if (!driver) {
       const drivable = [...HOSTS].flatMap(([id, each]) => (each ? id : [])).join(", ");
       return err({ reason: "unsupported-host", message: `${options.host} cannot be driven; choose from ${drivable}` });
     }
-    const { prompt, cwd, timeoutSeconds, resume, allowTools } = yield* check(Options, options).mapErr(invalid);
+    const { prompt, cwd = ".", timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, resume, allowTools = false } = options;
     if (resume && driver.sessionId?.test(resume) === false) {
-      return err(invalid({ message: `resume: not a session id of ${options.host}` }));
+      return err(invalid(`resume: not a session id of ${options.host}`));
     }
     yield* checkPrompt(prompt);
     const stdin = driver.stdin(prompt);
@@ -91,49 +81,16 @@ function ask(options: DriveOptions): ResultAsync<Answer, Fault> {
     const limits = allowTools ? [] : yield* await restrict(driver, folder, options);
     const env = { ...envOf(options), ...OUR_SECRETS, ...driver.env, ...(!allowTools && driver.restricted.env) };
     const request = { command: driver.cli, args: driver.args(limits, resume), stdin, cwd: folder, env: defined(env) };
-    return judge(driver, yield* await runWithin(timeoutSeconds, request, options), resume !== undefined);
+    const output = yield* await runWithin(timeoutSeconds, driver, request, options);
+    return judge(driver, output, resume !== undefined)
+      .map((answer) => replyOf(answer, driver, folder))
+      .mapErr(({ partial, ...fault }) => (partial ? { ...fault, partial: replyOf(partial, driver, folder) } : fault));
   });
-}
-
-async function runWithin(
-  seconds: number,
-  request: Omit<RunRequest, "signal">,
-  { signal, runner = runProcess }: TurnOptions,
-): Promise<Result<RunOutput, Fault>> {
-  const aborted: Fault = { reason: "aborted", message: `the turn of ${request.command} was aborted` };
-  if (signal?.aborted) return err(aborted);
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  const timer = setTimeout(abort, seconds * 1000);
-  signal?.addEventListener("abort", abort);
-  try {
-    const output = await runner({ ...request, signal: stop.signal });
-    if (!stop.signal.aborted) return output;
-    // A host that waits for a login or retries for ever usually says so.
-    const words = output.isOk() && quote(output.value.stderr);
-    const message = `${request.command} timed out after ${seconds} s${words ? `: ${words}` : ""}`;
-    return err(signal?.aborted ? aborted : { reason: "timeout", message });
-  } catch (thrown) {
-    if (signal?.aborted) return err(aborted);
-    return err({
-      reason: stop.signal.aborted ? "timeout" : "spawn-failed",
-      message: `${request.command}: ${messageOf(thrown)}`,
-    });
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
-  }
 }
 
 async function realFolder(path: string): Promise<Result<string, Fault>> {
   const stats = await stat(path).catch(() => null);
-  return stats?.isDirectory()
-    ? ok(await realpath(path).catch(() => path))
-    : err(invalid({ message: `cwd: no folder ${path}` }));
-}
-
-function invalid({ message }: { readonly message: string }): Fault {
-  return { reason: "invalid-options", message };
+  return stats?.isDirectory() ? ok(await realpath(path).catch(() => path)) : err(invalid(`cwd: no folder ${path}`));
 }
 
 function defined(env: Env): Env {

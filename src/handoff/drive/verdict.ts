@@ -1,6 +1,7 @@
 import { err, ok, type Result } from "neverthrow";
 import type { Failure } from "../../failure";
-import { oneLine } from "../../text/printable";
+import { mask } from "../../text/mask";
+import { oneLine, printable } from "../../text/printable";
 import type { Driver } from "../host/driver";
 import type { Answer } from "../host/envelope";
 import type { DriveReason } from "./failure";
@@ -10,7 +11,11 @@ const MAX_QUOTE = 1000;
 const STACK_FRAME = /^[ \t]+at .*/gm;
 
 /** An answer only if the exit code, the envelope and the text all say so. */
-export function judge(driver: Driver, output: RunOutput, resumed: boolean): Result<Answer, Failure<DriveReason>> {
+export function judge(
+  driver: Driver,
+  output: RunOutput,
+  resumed: boolean,
+): Result<Answer, Failure<DriveReason> & { readonly partial?: Answer }> {
   const { exit, stdout, stderr } = output;
   const reading = driver.read(stdout);
   if (exit === 0 && reading.isOk()) {
@@ -18,6 +23,9 @@ export function judge(driver: Driver, output: RunOutput, resumed: boolean): Resu
     return err({ reason: "empty-answer", message: `${driver.cli} finished without an answer` });
   }
   const fault = reading.isErr() ? reading.error : undefined;
+  if (fault?.reason === "cut-answer") {
+    return err({ ...fault, message: `the answer of ${driver.cli} is cut short: ${quote(fault.message)}` });
+  }
   const reported = fault?.reason === "host-error" ? fault.message : undefined;
   const words = quote(reported ?? (stderr.trim() || (fault ? stdout : "")));
   const failure = (reason: DriveReason, what: string): Result<never, Failure<DriveReason>> =>
@@ -32,12 +40,14 @@ export function judge(driver: Driver, output: RunOutput, resumed: boolean): Resu
   return failure("bad-envelope", `gave output that is not a finished turn (${quote(fault?.message ?? "")})`);
 }
 
-/** A host's words on one line. Of a long text both ends stay, since the cause may be at either. */
+/** A host's words on one line, masked before any cut. Of a long text both ends stay, since the cause may be at either. */
 export function quote(text: string): string {
-  const line = oneLine(ends(text, 100 * MAX_QUOTE).replace(STACK_FRAME, ""));
+  const line = oneLine(ends(mask(printable(text)), 100 * MAX_QUOTE).replace(STACK_FRAME, ""));
   return ends(line, MAX_QUOTE);
 }
 
 function ends(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length / 2)} … ${text.slice(-length / 2)}` : text;
+  if (text.length <= length) return text;
+  // A cut may leave half a character.
+  return `${text.slice(0, length / 2)} … ${text.slice(-length / 2)}`.replace(/\p{Cs}/gu, "");
 }

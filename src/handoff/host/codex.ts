@@ -1,7 +1,16 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
 import type { Driver } from "./driver";
-import { badEnvelope, type EventOf, hostError, type Reading, readEvents, Usage } from "./envelope";
+import {
+  type Answer,
+  badEnvelope,
+  cutAnswer,
+  type EventOf,
+  hostError,
+  type Reading,
+  readEvents,
+  Usage,
+} from "./envelope";
 
 const EVENTS = {
   "thread.started": z.object({ thread_id: z.string() }),
@@ -12,6 +21,7 @@ const EVENTS = {
   error: z.object({ message: z.string() }),
 };
 const NOT_TOOLS = new Set(["agent_message", "reasoning", "error"]);
+const INCOMPLETE = "Incomplete response returned";
 const WORD_JOINER = "\u2060";
 
 // Set with `-c`: `--disable` fails on a feature that the installed version does not know.
@@ -28,9 +38,11 @@ const SETTINGS = [
 export const codex: Driver = {
   cli: "codex",
   args: (limits, resume) => ["exec", "--json", ...limits, ...(resume ? ["resume", resume] : []), "-"],
+  reopen: (id) => ["resume", id],
   // `$name` pulls in the installed skill of that name, and only an invisible character after the sign stops it.
   stdin: (prompt) => prompt.replace(/\$(?=[\d_:-]*[A-Za-z])/g, `$&${WORD_JOINER}`),
   read: (stdout) => readEvents(stdout, EVENTS, answer),
+  ending: { last: ["turn.completed", "turn.failed"] },
   // Anything else is taken for a thread's name, and an unknown name silently starts a new thread.
   sessionId: /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i,
   sessionGone: /no rollout found for thread|thread\/resume failed|session not found/i,
@@ -39,19 +51,24 @@ export const codex: Driver = {
 
 function answer(events: EventOf<typeof EVENTS>[]): Reading {
   const end = events.findLast(({ type }) => type !== "item.completed" && type !== "thread.started");
-  if (end?.type === "turn.failed") return hostError(end.error.message);
   if (end?.type === "error") return hostError(end.message);
-  if (end?.type !== "turn.completed") return badEnvelope("there is no turn.completed event");
+  if (end?.type === "turn.completed") return ok(answerIn(events, end.usage ?? null));
+  if (end?.type !== "turn.failed") return badEnvelope("there is no turn.completed event");
+  const { message } = end.error;
+  return message.includes(INCOMPLETE) ? cutAnswer(answerIn(events, null), message) : hostError(message);
+}
+
+function answerIn(events: EventOf<typeof EVENTS>[], usage: Answer["usage"]): Answer {
   const items = events.flatMap((event) => (event.type === "item.completed" ? event.item : []));
   const text = items.findLast(({ type }) => type === "agent_message")?.text ?? "";
-  return ok({
+  return {
     // Code that the model quotes back must run, so our invisible character goes again.
     text: text.replaceAll(`$${WORD_JOINER}`, "$"),
     model: null,
-    usage: end.usage ?? null,
+    usage,
     session_id: events.find((event) => event.type === "thread.started")?.thread_id ?? null,
     cost_usd: null,
     num_turns: null,
     tool_calls: items.flatMap(({ type, ...input }) => (NOT_TOOLS.has(type) ? [] : { name: type, input })),
-  });
+  };
 }

@@ -1,6 +1,7 @@
 import { delimiter, resolve } from "node:path";
-import { ResultAsync } from "neverthrow";
+import { err, ok, ResultAsync } from "neverthrow";
 import which from "which";
+import { type CallFailure, call, invalid } from "../call";
 import { type Env, envOf, type Surroundings } from "../surroundings";
 import { HOSTS } from "./table";
 
@@ -24,10 +25,17 @@ export interface HostStatus {
  * Looks for a host's command on `PATH`, and starts nothing. An unknown id is an answer too, with `known: false`.
  * @public
  */
-export function detectHost(host: string, options: Surroundings = {}): ResultAsync<HostStatus, never> {
+export function detectHost(host: string, options: Surroundings = {}): ResultAsync<HostStatus, CallFailure> {
+  return call<HostStatus, CallFailure>(options, [], async () =>
+    typeof host === "string" ? ok(await findHost(host, envOf(options))) : err(invalid("host: expected a string")),
+  );
+}
+
+export async function findHost(host: string, env: Env): Promise<HostStatus> {
   const known = HOSTS.has(host);
   const cli = HOSTS.get(host)?.cli ?? null;
-  return ResultAsync.fromSafePromise(Promise.resolve(cli && findCommand(cli, envOf(options)))).map((path) => ({
+  const path = cli && (await findCommand(cli, env));
+  return {
     host,
     known,
     inventory_tier: cli ? 1 : known ? 3 : null,
@@ -35,14 +43,14 @@ export function detectHost(host: string, options: Surroundings = {}): ResultAsyn
     cli,
     cli_present: Boolean(path),
     mode: path ? "drive" : "handoff",
-  }));
+  };
 }
 
 /**
  * {@link detectHost} for every known host, sorted by id.
  * @public
  */
-export function listHosts(options: Surroundings = {}): ResultAsync<readonly HostStatus[], never> {
+export function listHosts(options: Surroundings = {}): ResultAsync<readonly HostStatus[], CallFailure> {
   return ResultAsync.combine([...HOSTS.keys()].map((host) => detectHost(host, options)));
 }
 

@@ -1,17 +1,20 @@
 import type { Env } from "../surroundings";
-import type { Reading } from "./envelope";
+import type { Ending, Reading } from "./envelope";
 
 /** All that differs between hosts in a driven turn. */
 export interface Driver {
   readonly cli: string;
   /** `limits` are the arguments of `restricted`, or none when tools are allowed. */
   args(limits: readonly string[], resume: string | undefined): string[];
+  /** The arguments that open a session for a person to go on with. */
+  reopen(sessionId: string): string[];
   readonly env?: Env;
   /** The prompt, in a form that the host takes as plain text. */
   stdin(prompt: string): string;
   /** Where the host would cut its input without a word. */
   readonly maxStdinBytes?: number;
   read(stdout: string): Reading;
+  readonly ending: Ending;
   /** For a host that would not object to an id of another form. */
   readonly sessionId?: RegExp;
   /** How the host says that it does not know the session to resume. */

@@ -18,7 +18,7 @@ export interface ToolCall {
  * @public
  */
 export interface Answer {
-  /** The model's last message. */
+  /** The model's last message, with its parts joined where the host had it continue. */
   readonly text: string;
   readonly model: string | null;
   readonly usage: { readonly input_tokens: number; readonly output_tokens: number } | null;
@@ -29,7 +29,18 @@ export interface Answer {
   readonly tool_calls: readonly ToolCall[];
 }
 
-export type Reading = Result<Answer, Failure<"host-error" | "bad-envelope">>;
+/** An answer that stops at the model's limit on output. */
+interface CutAnswer extends Failure<"cut-answer"> {
+  readonly partial: Answer;
+}
+
+export type Reading = Result<Answer, Failure<"host-error" | "bad-envelope"> | CutAnswer>;
+
+/** The types of event that end a host's turn, and those that show it to go on after all. */
+export interface Ending {
+  readonly last: readonly string[];
+  readonly unless?: readonly string[];
+}
 
 export const Usage = z.object({ input_tokens: z.number(), output_tokens: z.number() });
 
@@ -62,6 +73,17 @@ export function readEvents<S extends Schemas>(
   return answer(events);
 }
 
+/** Whether the host has printed its whole result, good or bad. */
+export function hasEnded(stdout: string, { last, unless = [] }: Ending): boolean {
+  const lines: readonly string[] = stdout.match(EVENT_LINE) ?? [];
+  for (const line of lines.toReversed()) {
+    const types = [parseJson(line).unwrapOr(null)].flat().map(typeOf);
+    const decisive = types.findLast((type) => last.includes(type) || unless.includes(type));
+    if (decisive) return last.includes(decisive);
+  }
+  return false;
+}
+
 // Not a schema: most events are passed over, and a failed check costs ten times a parse.
 function typeOf(value: unknown): string {
   return typeof value === "object" && value && "type" in value && typeof value.type === "string" ? value.type : "";
@@ -73,4 +95,8 @@ export function badEnvelope(message: string): Reading {
 
 export function hostError(message: string): Reading {
   return err({ reason: "host-error", message });
+}
+
+export function cutAnswer(partial: Answer, message = "the model reached its limit on output"): Reading {
+  return err({ reason: "cut-answer", message, partial });
 }

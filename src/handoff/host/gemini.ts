@@ -33,10 +33,12 @@ priority = 999
 export const gemini: Driver = {
   cli: "gemini",
   args: (limits, resume) => ["--output-format", "stream-json", ...limits, ...(resume ? ["--resume", resume] : [])],
+  reopen: (id) => ["--resume", id],
   // Gemini attaches the file of any `@path` that has no backslash before it, even in mid-word.
   stdin: (prompt) => withLeadLine(prompt).replace(/(?<!\\)@/g, "\\@"),
   maxStdinBytes: 8 * MIB,
   read: (stdout) => readEvents(stdout, EVENTS, answer),
+  ending: { last: ["result"] },
   sessionGone: /invalid session identifier|no previous sessions found/i,
   restricted: {
     // Not plan mode, which the model may leave by itself. No server is called "none".

@@ -1,7 +1,7 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
 import { type Driver, withLeadLine } from "./driver";
-import { badEnvelope, type EventOf, hostError, type Reading, readEvents } from "./envelope";
+import { type Answer, badEnvelope, cutAnswer, type EventOf, hostError, type Reading, readEvents } from "./envelope";
 
 const Block = z.object({
   type: z.string(),
@@ -27,8 +27,11 @@ const EVENTS = {
 export const pi: Driver = {
   cli: "pi",
   args: (limits, resume) => ["-p", "--mode", "json", ...limits, ...(resume ? ["--session", resume] : [])],
+  reopen: (id) => ["--session", id],
   stdin: withLeadLine,
   read: (stdout) => readEvents(stdout, EVENTS, answer),
+  // `agent_end` comes before each retry too.
+  ending: { last: ["agent_end", "agent_settled"], unless: ["agent_start", "auto_retry_start", "compaction_start"] },
   sessionGone: /no session found matching|session found in different project/i,
   // The user's own extensions stay, since one may be their model provider; `--no-approve` drops the project's.
   restricted: { args: ["--no-tools", "--no-mcp", "--no-approve"] },
@@ -45,7 +48,7 @@ function answer(events: EventOf<typeof EVENTS>[]): Reading {
   if (!last || !events.some(({ type }) => type === "agent_end")) return badEnvelope("there is no finished reply");
   const total = (part: (usage: z.infer<typeof Reply>["usage"]) => number): number =>
     replies.reduce((sum, { usage }) => sum + part(usage), 0);
-  return ok({
+  const found: Answer = {
     text: last.content.flatMap(({ type, text = "" }) => (type === "text" ? text : [])).join("\n"),
     model: last.model ?? null,
     usage: { input_tokens: total(({ input }) => input), output_tokens: total(({ output }) => output) },
@@ -55,5 +58,6 @@ function answer(events: EventOf<typeof EVENTS>[]): Reading {
     tool_calls: replies
       .flatMap(({ content }) => content)
       .flatMap(({ type, name, arguments: input = null }) => (type === "toolCall" && name ? { name, input } : [])),
-  });
+  };
+  return last.stopReason === "length" ? cutAnswer(found) : ok(found);
 }

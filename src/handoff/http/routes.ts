@@ -1,22 +1,22 @@
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import * as z from "zod/mini";
 import { messageOf } from "../../failure";
 import { detectHost, listHosts } from "../host/detect";
 import { parseJsonAs } from "../input/shape";
-import { decodeText, MIB, tooLarge } from "../input/text";
 import { type LaunchFailure, type LaunchOptions, launch } from "../launch";
 import { InputsSchema } from "../prompt/inputs";
 import { renderPrompt } from "../prompt/roles";
 import { readInbox, writeInbox } from "../state/inbox";
 import { readLog } from "../state/log";
+import { readBody } from "./body";
 import { guard } from "./guards";
 import type { Handler, HandlerOptions } from "./options";
 import { answer, refuse, reply } from "./reply";
 
-const MAX_BODY_BYTES = 4 * MIB;
 const DEFAULT_MAX_DRIVES = 4;
 const LOOKUP = { "invalid-id": 400, "not-found": 404 };
+// An object that is shared with other calls may hold these, which must not reach every request.
+const OF_ONE_LAUNCH = { inputs: undefined, resume: undefined };
 
 // These schemas drop every other key, so nothing else in a body reaches the library's options.
 const RenderBody = z.object({ role: z.string(), prompt: z.string(), inputs: z.optional(InputsSchema) });
@@ -28,21 +28,24 @@ const InboxBody = z.object({
   skill_hint: z.nullish(z.string()),
 });
 
-export function createRoutes(token: string, options: HandlerOptions): Handler {
+export function createRoutes(token: string, given: HandlerOptions): Handler {
+  const options = { ...given, ...OF_ONE_LAUNCH };
   const launchWithinBound = boundedLaunch(options.maxDrives ?? DEFAULT_MAX_DRIVES);
   const app = new Hono()
     .basePath("/api/v1/workspace")
-    .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: () => refuse(413, tooLarge("the body", MAX_BODY_BYTES)) }))
     .post(
       "/render",
       withBody(RenderBody, async (body) =>
-        answer(await renderPrompt({ ...options, ...body }), 400, { unreadable: 500 }),
+        answer(await renderPrompt({ ...options, ...body }), 400, { unreadable: 500, "system-error": 500 }),
       ),
     )
     .post(
       "/inbox",
       withBody(InboxBody, async ({ role, task, prompt: body, skill_hint: skillHint }) =>
-        answer(await writeInbox({ ...options, role, task, body, skillHint }), 400, { "write-failed": 500 }),
+        answer(await writeInbox({ ...options, role, task, body, skillHint }), 400, {
+          "write-failed": 500,
+          "system-error": 500,
+        }),
       ),
     )
     // The request's own signal is left out on purpose: a turn outlives a client that hangs up, and is logged.
@@ -63,7 +66,9 @@ function withBody<Body>(
   respond: (body: Body) => Promise<Response>,
 ): (context: Context) => Promise<Response> {
   return async ({ req }) => {
-    const body = decodeText(new Uint8Array(await req.arrayBuffer()), "it").andThen((text) => parseJsonAs(schema, text));
+    const read = await readBody(req.raw);
+    if (read.isErr() && read.error.reason === "too-large") return refuse(413, read.error);
+    const body = read.andThen((text) => parseJsonAs(schema, text));
     return body.isOk()
       ? respond(body.value)
       : refuse(400, { reason: "bad-body", message: `bad body: ${body.error.message}` });
@@ -93,7 +98,7 @@ function boundedLaunch(maxDrives: number): (options: LaunchOptions) => Promise<R
 
 /** A failed turn is no failed request: its task is in the inbox, and the record says so. */
 function launchStatus({ reason, launch: { error_kind } }: LaunchFailure): number {
-  if (reason === "write-failed" || reason === "unreadable") return 500;
+  if (reason === "write-failed" || reason === "unreadable" || reason === "system-error") return 500;
   if (error_kind === "render-error") return 400;
   return reason === "timeout" ? 202 : 200;
 }

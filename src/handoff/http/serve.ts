@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { ok, ResultAsync, safeTry } from "neverthrow";
 import { type Failure, messageOf } from "../../failure";
+import type { CallFailure } from "../call";
 import { envOf } from "../surroundings";
 import { createHandler } from "./handler";
 import type { HandlerOptions } from "./options";
@@ -26,14 +27,15 @@ const SHUTDOWN_MS = 3000;
 export function serve(
   port: number,
   options: Omit<HandlerOptions, "signal">,
-): ResultAsync<Service, Failure<"invalid-token" | "listen-failed">> {
+): ResultAsync<Service, Failure<"invalid-token" | "listen-failed"> | CallFailure> {
   return safeTry(async function* () {
     const given = options.token ?? envOf(options).SITREP_TOKEN;
     const newToken = given === undefined ? randomBytes(24).toString("base64url") : undefined;
     const shutdown = new AbortController();
     setMaxListeners(0, shutdown.signal);
     const handler = yield* createHandler({ ...options, token: given ?? newToken, signal: shutdown.signal });
-    const listener = getRequestListener(handler);
+    // Its own clean-up cuts off a refused body that takes over half a second, and the next request with it.
+    const listener = getRequestListener(handler, { autoCleanupIncoming: false });
     const server = createServer((request, response) => {
       // A connection that is kept alive would hold up the shutdown.
       response.once("finish", () => shutdown.signal.aborted && request.socket.end());

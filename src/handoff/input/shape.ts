@@ -10,6 +10,15 @@ export interface Mismatch {
 }
 
 export function check<Value>(schema: z.ZodMiniType<Value>, value: unknown): Result<Value, Mismatch> {
+  try {
+    return compare(schema, value);
+  } catch (thrown) {
+    // A caller's value may have a getter that throws.
+    return err({ path: [], message: messageOf(thrown) });
+  }
+}
+
+function compare<Value>(schema: z.ZodMiniType<Value>, value: unknown): Result<Value, Mismatch> {
   const parsed = schema.safeParse(value);
   if (parsed.success) return ok(parsed.data);
   // The wording is asked for per call: zod's own setting is shared with the embedding program.

@@ -35,13 +35,17 @@ export function checkPrompt(prompt: string): Result<void, Failure<"empty-prompt"
 }
 
 /** The text of a pipe or a file stream, which is abandoned as soon as it passes the limit. */
-export function readStream(stream: AsyncIterable<Uint8Array>, name: string): ResultAsync<string, ReadFailure> {
+export function readStream(
+  stream: AsyncIterable<Uint8Array>,
+  name: string,
+  limit = MAX_TEXT_BYTES,
+): ResultAsync<string, ReadFailure> {
   return attemptRead(name, async () => {
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of stream) {
       size += chunk.length;
-      if (size > MAX_TEXT_BYTES) return err(tooLarge(name));
+      if (size > limit) return err(tooLarge(name, limit));
       chunks.push(chunk);
     }
     return decodeText(Buffer.concat(chunks), name);

@@ -13,7 +13,7 @@ export interface CatalogOptions extends SkillOptions {
 /** An offer is looked up by its name as a prompt, or by its URI as a resource. */
 export type Key = "prompt" | "uri";
 
-interface Page {
+export interface Page {
   readonly offers: readonly (readonly [key: string, offer: Offer])[];
   readonly nextCursor?: string;
 }
@@ -31,12 +31,18 @@ export class Catalog {
     private readonly skip: Skip,
   ) {}
 
-  /** The cursor is the last key of the page before, so a file that comes or goes shifts no other. */
-  async page(key: Key, cursor: string | undefined): Promise<Page> {
-    const index = await (cursor === undefined ? this.#rescan() : (this.#index ?? this.#rescan()));
-    const rest = [...index[key]].filter(([name]) => name > (cursor ?? "")).sort(([a], [b]) => (a < b ? -1 : 1));
+  /**
+   * A cursor holds the last key of the page before, so a file that comes or goes shifts no other. There is no page for
+   * a cursor that this list did not make.
+   */
+  async page(key: Key, cursor: string | undefined): Promise<Page | null> {
+    const after = cursor ? Buffer.from(cursor.split(".")[0] ?? "", "base64url").toString() : "";
+    if (cursor && cursor !== cursorAfter(key, after)) return null;
+    const index = await (cursor ? (this.#index ?? this.#rescan()) : this.#rescan());
+    const rest = [...index[key]].filter(([name]) => name > after).sort(([a], [b]) => (a < b ? -1 : 1));
     const offers = rest.slice(0, PAGE_SIZE);
-    return { offers, nextCursor: rest.length > PAGE_SIZE ? offers.at(-1)?.[0] : undefined };
+    const [last = ""] = offers.at(-1) ?? [];
+    return { offers, nextCursor: rest.length > PAGE_SIZE ? cursorAfter(key, last) : undefined };
   }
 
   async find(key: Key, name: string): Promise<Offer | undefined> {
@@ -49,10 +55,14 @@ export class Catalog {
   }
 }
 
-async function scan(options: CatalogOptions, skip: Skip): Promise<Index> {
+function cursorAfter(key: Key, name: string): string {
+  return `${Buffer.from(name).toString("base64url")}.${key}`;
+}
+
+async function scan({ contentRoot, ...options }: CatalogOptions, skip: Skip): Promise<Index> {
   const index: Index = { prompt: new Map(), uri: new Map() };
   const sources = [skillOffers(options, skip), roleOffers(options.root, options, skip)];
-  if (options.contentRoot !== undefined) sources.push(contentOffers(options.contentRoot, skip));
+  if (contentRoot !== undefined) sources.push(contentOffers(contentRoot, skip));
   for (const source of sources) {
     for await (const offer of source) {
       for (const key of ["prompt", "uri"] as const) {

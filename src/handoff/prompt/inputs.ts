@@ -10,7 +10,8 @@ import { check, type Mismatch, parseJsonAs } from "../input/shape";
 export type Inputs = Readonly<Record<string, unknown>>;
 
 export const InputsSchema = z.custom<Inputs>(
-  (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  // A list, a Map or a promise would pass for an object without entries.
+  (value) => typeof value === "object" && value !== null && !(Symbol.iterator in value) && !(value instanceof Promise),
   "expected an object of names and values",
 );
 
@@ -23,15 +24,17 @@ export function inputTexts(inputs: Inputs): Result<Map<string, string>, Failure<
   return check(InputsSchema, inputs)
     .andThen(() => {
       const texts = new Map<string, string>();
-      for (const [name, value] of Object.entries(inputs)) {
-        try {
+      let current = "inputs";
+      try {
+        for (const [name, value] of Object.entries(inputs)) {
+          current = name;
           texts.set(
             name,
             typeof value === "string" ? value : value == null ? "" : (JSON.stringify(value, exact) ?? ""),
           );
-        } catch (thrown) {
-          return err({ message: `${name}: ${messageOf(thrown)}` });
         }
+      } catch (thrown) {
+        return err({ message: `${current}: ${messageOf(thrown)}` });
       }
       return ok(texts);
     })

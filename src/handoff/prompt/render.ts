@@ -1,5 +1,6 @@
 import { err, ok, type Result } from "neverthrow";
 import type { Failure } from "../../failure";
+import { invalid } from "../call";
 import { MAX_TEXT_BYTES, tooLarge } from "../input/text";
 import { type Inputs, inputTexts } from "./inputs";
 import { type FrontmatterFailure, INPUT_NAME, parseTemplate, type Template } from "./template";
@@ -26,15 +27,12 @@ export interface NamesFailure extends Failure<"missing-input" | "unknown-input" 
  * Why a template could not be filled.
  * @public
  */
-export type TemplateFailure = FrontmatterFailure | NamesFailure | Failure<"bad-inputs" | "too-large">;
+export type TemplateFailure =
+  FrontmatterFailure | NamesFailure | Failure<"bad-inputs" | "too-large" | "invalid-options">;
 
-// Unbounded, a long run of blanks would overflow the stack of a Unicode pattern.
-const GAP = String.raw`\s{0,999}`;
 // Braces are escaped by doubling: a backslash would be misread in `C:\Users\{{name}}`.
-const PLACEHOLDER = new RegExp(
-  String.raw`\{\{(\{\{${GAP}${INPUT_NAME}${GAP}\}\})\}\}|\{\{${GAP}(${INPUT_NAME})${GAP}\}\}`,
-  "gu",
-);
+const BRACES = /\{\{\{\{([^{}]*)\}\}\}\}|\{\{([^{}]*)\}\}/g;
+const NAME = new RegExp(`^${INPUT_NAME}$`, "u");
 const MAX_NAMES_IN_MESSAGE = 20;
 
 /**
@@ -42,6 +40,7 @@ const MAX_NAMES_IN_MESSAGE = 20;
  * @public
  */
 export function renderTemplate(source: string, inputs: Inputs = {}): Result<Rendered, TemplateFailure> {
+  if (typeof source !== "string") return err(invalid("source: expected the text of a template"));
   return parseTemplate(source, "the template", "").andThen((template) => fill(template, inputs));
 }
 
@@ -51,13 +50,16 @@ export function fill({ info, body }: Template, inputs: Inputs): Result<Rendered,
     const missing = info.inputs.flatMap(({ name, required }) => (required && !values.get(name)?.trim() ? name : []));
     if (missing.length) return err(misfit("missing-input", "missing required input(s)", missing));
 
+    const spellings = new Set([...declared].map(bareSpelling));
+    const isPlaceholder = (name: string): boolean => NAME.test(name) || spellings.has(bareSpelling(name));
     const undeclared = new Set<string>();
     let added = 0;
-    const rendered = body.replace(PLACEHOLDER, (written, escaped: string | undefined, name: string) => {
-      if (escaped) return escaped;
+    const rendered = body.replace(BRACES, (written, escaped: string | undefined, inner: string) => {
+      const name = (escaped ?? inner).trim();
+      if (!isPlaceholder(name)) return written;
+      if (escaped) return `{{${escaped}}}`;
       if (!declared.has(name)) {
-        // `{{a-b}}` is as likely to be another template language's as ours.
-        if (!name.includes("-")) undeclared.add(name);
+        undeclared.add(name);
         return written;
       }
       const value = values.get(name) ?? "";
@@ -74,6 +76,11 @@ export function fill({ info, body }: Template, inputs: Inputs): Result<Rendered,
     if (Math.max(added, Buffer.byteLength(rendered)) > MAX_TEXT_BYTES) return err(tooLarge("the rendered prompt"));
     return ok({ rendered, skill_hint: info.skill_hint });
   });
+}
+
+/** `{{user name}}` and `{{user.name}}` are meant for a declared `user-name`; other braces may be another language's. */
+function bareSpelling(name: string): string {
+  return name.replace(/(?<=[\p{L}\p{N}])[\s.\p{Pc}\p{Pd}]|\p{Cf}/gu, "").toLowerCase();
 }
 
 function misfit(reason: NamesFailure["reason"], lead: string, culprits: Iterable<string>): NamesFailure {

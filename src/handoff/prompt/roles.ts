@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { errAsync, type ResultAsync } from "neverthrow";
 import * as z from "zod/mini";
 import type { Failure } from "../../failure";
+import { type CallFailure, call } from "../call";
 import { check } from "../input/shape";
 import { type ReadReason, readTextFile } from "../input/text";
 import { packageRoot } from "../package-root";
@@ -33,12 +34,12 @@ export interface RenderOptions extends PromptOptions {
  * Why a role prompt could not be read.
  * @public
  */
-export type PromptFailure = Failure<"invalid-id" | ReadReason> | FrontmatterFailure;
+export type PromptFailure = Failure<"invalid-id" | ReadReason> | FrontmatterFailure | CallFailure;
 
 const Id = z
   .string()
   .check(z.regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,127}$/u, "not a valid id (letters, digits, . _ -)"));
-const Location = z.object({ role: Id, prompt: Id, root: z.optional(z.string()) });
+const Location = z.object({ role: Id, prompt: Id });
 const ROLES = join("agents", "roles");
 
 /**
@@ -46,7 +47,9 @@ const ROLES = join("agents", "roles");
  * @public
  */
 export function renderPrompt(options: RenderOptions): ResultAsync<Rendered, PromptFailure | TemplateFailure> {
-  return loadTemplate(options).andThen((template) => fill(template, options.inputs ?? {}));
+  return call(options, [], () =>
+    loadTemplate(options).andThen((template) => fill(template, options.inputs ?? {})),
+  ).mapErr(asRenderFailure);
 }
 
 /**
@@ -54,7 +57,20 @@ export function renderPrompt(options: RenderOptions): ResultAsync<Rendered, Prom
  * @public
  */
 export function inspectPrompt(options: PromptOptions): ResultAsync<PromptInfo, PromptFailure> {
-  return loadTemplate(options).map(({ info }) => info);
+  return call(options, [], () => loadTemplate(options).map(({ info }) => info)).mapErr(asPromptFailure);
+}
+
+/** A fault in the options that name a prompt or fill it has the renderer's own reason. */
+export function asRenderFailure<Fault extends Failure<string>>(
+  failure: Fault,
+): Fault | Failure<"invalid-id" | "bad-inputs"> {
+  const isAboutInputs = "option" in failure && failure.option === "inputs";
+  return isAboutInputs ? { reason: "bad-inputs", message: failure.message } : asPromptFailure(failure);
+}
+
+function asPromptFailure<Fault extends Failure<string>>(failure: Fault): Fault | Failure<"invalid-id"> {
+  const isAboutId = "option" in failure && (failure.option === "role" || failure.option === "prompt");
+  return isAboutId ? { reason: "invalid-id", message: failure.message } : failure;
 }
 
 export function rolesRoot(root: string | undefined): string {
@@ -64,7 +80,7 @@ export function rolesRoot(root: string | undefined): string {
 function loadTemplate(options: PromptOptions): ResultAsync<Template, PromptFailure> {
   const location = check(Location, options);
   if (location.isErr()) return errAsync({ reason: "invalid-id", message: location.error.message });
-  const { role, prompt, root } = location.value;
+  const { role, prompt, root } = options;
   const path = join(rolesRoot(root), role, "prompts", `${prompt}.md`);
   return readTextFile(path, { objection: (real) => !real.endsWith(".md") && "links to a file that is not Markdown" })
     .mapErr((failure) =>

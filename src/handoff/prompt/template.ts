@@ -67,8 +67,10 @@ export function parseTemplate(source: string, file: string, defaultName: string)
           shape: shape ?? "",
         }));
         const seen = new Set<string>();
-        const repeated = inputs.find(({ name }) => seen.size === seen.add(name).size);
-        if (repeated) return err({ line: markdown.headerLine, message: `input ${repeated.name} is declared twice` });
+        for (const { name } of inputs) {
+          if (seen.has(name)) return err({ line: markdown.headerLine, message: `input ${name} is declared twice` });
+          seen.add(name);
+        }
         const info = {
           name: header.name || defaultName,
           intent: header.intent ?? "",

@@ -1,7 +1,8 @@
 import { basename, dirname, join } from "node:path";
-import { err, ok, type Result, ResultAsync } from "neverthrow";
+import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Failure } from "../../failure";
 import { oneLine } from "../../text/printable";
+import { type CallFailure, call } from "../call";
 import { MIB, type ReadReason, readTextFile } from "../input/text";
 import { capBody, parseDescribed } from "./document";
 import { type SkillOptions, skillsRoots } from "./roots";
@@ -26,7 +27,7 @@ export interface Skill {
  * Why there is no skill. The message is one line.
  * @public
  */
-export type SkillFailure = Failure<"invalid-id" | ReadReason>;
+export type SkillFailure = Failure<"invalid-id" | ReadReason> | CallFailure;
 
 const SKILL_ID = /^[a-z0-9][a-z0-9-]{0,127}$/;
 const SKILL_FILE = "SKILL.md";
@@ -36,12 +37,12 @@ const SKILL_FILE = "SKILL.md";
  * @public
  */
 export function resolveSkill(id: string, options: SkillOptions = {}): ResultAsync<Skill, SkillFailure> {
-  return new ResultAsync(findSkill(id, options));
+  return call(options, [], () => findSkill(id, options));
 }
 
 async function findSkill(id: string, options: SkillOptions): Promise<Result<Skill, SkillFailure>> {
   const failure = (reason: SkillFailure["reason"], fault: string): Result<never, SkillFailure> =>
-    err({ reason, message: oneLine(`skill \`${String(id).slice(0, 128)}\` ${fault}`) });
+    err({ reason, message: oneLine(`skill \`${typeof id === "string" ? id.slice(0, 128) : typeof id}\` ${fault}`) });
   if (typeof id !== "string" || !SKILL_ID.test(id)) return failure("invalid-id", "is not a valid id");
   for (const root of skillsRoots(options)) {
     const file = await readTextFile(join(root, id, SKILL_FILE), {

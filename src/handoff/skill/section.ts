@@ -1,18 +1,30 @@
 import type { Result } from "neverthrow";
+import * as z from "zod/mini";
+import { check } from "../input/shape";
 import { resolveSkill, type Skill, type SkillFailure } from "./resolve";
 import type { SkillOptions } from "./roots";
+
+const Found = z.object({
+  value: z.object({ name: z.string(), description: z.string(), folder: z.string(), body: z.string() }),
+});
+const Missed = z.object({ error: z.object({ message: z.string() }) });
 
 /**
  * The `## Skill context` section for a skill, or for any failure a one-line note in its place.
  * @public
  */
 export function skillSection(skill: Result<Skill, SkillFailure>): string {
-  return skill.match(
-    ({ name, description, folder, body }) =>
+  return check(Found, skill).match(
+    ({ value: { name, description, folder, body } }) =>
       [`## Skill context: ${name}`, description && `_${description}_`, `Relative paths below start at ${folder}`, body]
         .filter(Boolean)
         .join("\n\n"),
-    ({ message }) => `> Skill context: ${message} — proceed without it.`,
+    () => {
+      const why = check(Missed, skill)
+        .map(({ error }) => error.message)
+        .unwrapOr("not a result of resolveSkill");
+      return `> Skill context: ${why} — proceed without it.`;
+    },
   );
 }
 

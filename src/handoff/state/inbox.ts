@@ -1,26 +1,22 @@
 import { err, type ResultAsync, safeTry } from "neverthrow";
-import * as z from "zod/mini";
 import type { Failure } from "../../failure";
-import { check } from "../input/shape";
+import { type CallFailure, call } from "../call";
 import { checkPrompt, MAX_TEXT_BYTES, tooLarge } from "../input/text";
 import type { SkillOptions } from "../skill/roots";
 import { attachSkill } from "../skill/section";
 import type { Steps } from "../steps";
 import type { Surroundings } from "../surroundings";
+import { type Forgetting, forgetStored, type PruneOptions, type Pruning, pruneStored } from "./delete";
 import { type WriteFailure, writePrivate } from "./files";
 import { formatInboxFile, type InboxHeader, parseInboxFile } from "./inbox-format";
 import {
+  INBOX,
   type Listing,
   type ListOptions,
   listStored,
   newId,
-  type PruneOptions,
-  type Pruning,
   pathOn,
-  pruneStored,
   readStored,
-  removeStored,
-  type Shelf,
   type StoredReason,
 } from "./shelf";
 
@@ -66,20 +62,19 @@ export interface InboxItem extends InboxSummary {
  * Why nothing was put in the inbox.
  * @public
  */
-export type InboxWriteFailure = Failure<"invalid-options" | "empty-prompt" | "too-large"> | WriteFailure;
-
-const INBOX: Shelf = { folder: "inbox", extension: ".md", noun: "inbox item" };
-const Options = z.object({ role: z.string(), task: z.string(), body: z.string(), skillHint: z.nullish(z.string()) });
+export type InboxWriteFailure = Failure<"empty-prompt" | "too-large"> | WriteFailure | CallFailure;
 
 /**
  * Writes a private file that holds the prompt and its skill.
  * @public
  */
 export function writeInbox(options: InboxOptions): ResultAsync<InboxReceipt, InboxWriteFailure> {
+  return call(options, ["role", "task", "body"], () => attachAndStore(options));
+}
+
+function attachAndStore(options: InboxOptions): ResultAsync<InboxReceipt, InboxWriteFailure> {
   return safeTry(async function* (): Steps<InboxReceipt, InboxWriteFailure> {
-    const { role, task, body, skillHint } = yield* check(Options, options).mapErr(
-      ({ message }) => ({ reason: "invalid-options", message }) as const,
-    );
+    const { role, task, body, skillHint } = options;
     yield* checkPrompt(body);
     if (Buffer.byteLength(role + task) > MAX_TEXT_BYTES) return err(tooLarge("the header"));
     return storeInbox(newId(), { role, task, session: null }, await attachSkill(body, skillHint, options), options);
@@ -102,7 +97,14 @@ export function storeInbox(
  * Reads one inbox item.
  * @public
  */
-export function readInbox(id: string, options: Surroundings = {}): ResultAsync<InboxItem, Failure<StoredReason>> {
+export function readInbox(
+  id: string,
+  options: Surroundings = {},
+): ResultAsync<InboxItem, Failure<StoredReason> | CallFailure> {
+  return call(options, [], () => readItem(id, options));
+}
+
+function readItem(id: string, options: Surroundings): ResultAsync<InboxItem, Failure<StoredReason>> {
   return readStored(INBOX, id, options).andThen(({ text, path }) =>
     parseInboxFile(text, path).map((content) => ({ id, path, ...content })),
   );
@@ -112,19 +114,20 @@ export function readInbox(id: string, options: Surroundings = {}): ResultAsync<I
  * Lists the inbox, newest first.
  * @public
  */
-export function listInbox(options: ListOptions = {}): ResultAsync<Listing<InboxSummary>, Failure<"unreadable">> {
-  return listStored(INBOX, options, (id) => readInbox(id, options).map(({ body: _, ...summary }) => summary));
+export function listInbox(
+  options: ListOptions = {},
+): ResultAsync<Listing<InboxSummary>, Failure<"unreadable"> | CallFailure> {
+  return call(options, [], () =>
+    listStored(INBOX, options, (id) => readItem(id, options).map(({ body: _, ...summary }) => summary)),
+  );
 }
 
 /**
- * Deletes one inbox item.
+ * Deletes one inbox item. A launch's log keeps the prompt until {@link forgetLog}.
  * @public
  */
-export function forgetInbox(
-  id: string,
-  options: Surroundings = {},
-): ResultAsync<void, Failure<"invalid-id" | "not-found"> | WriteFailure> {
-  return removeStored(INBOX, id, options);
+export function forgetInbox(id: string, options: Surroundings = {}): Forgetting {
+  return forgetStored(INBOX, id, options);
 }
 
 /**

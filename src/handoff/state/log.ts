@@ -2,22 +2,21 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { err, errAsync, ok, okAsync, ResultAsync } from "neverthrow";
 import type { Failure } from "../../failure";
+import { type CallFailure, call } from "../call";
 import { readTextFile } from "../input/text";
 import { envOf, type Surroundings } from "../surroundings";
+import { type Forgetting, forgetStored, type PruneOptions, type Pruning, pruneStored } from "./delete";
 import { stateFolder, type WriteFailure, writeFailure, writePrivate } from "./files";
 import { type Encryption, formatLogLine, type KeyReason, type Log, type LogEntry, parseLog } from "./log-format";
 import { Keyring } from "./seal";
 import {
   type Listing,
   type ListOptions,
+  LOG,
   listStored,
   MAX_STORED_BYTES,
-  type PruneOptions,
-  type Pruning,
   pathOn,
-  pruneStored,
   readStored,
-  type Shelf,
   type StoredReason,
 } from "./shelf";
 
@@ -37,8 +36,6 @@ export interface LogSummary {
 
 /** Adds an entry to one log. Calls must not overlap. */
 export type Append = (kind: string, data: LogEntry["data"]) => ResultAsync<void, WriteFailure>;
-
-const LOG: Shelf = { folder: "log", extension: ".jsonl", noun: "log" };
 
 /** Starts the log `id`. A log has a few entries and one writer, so each entry replaces the file: none is ever torn. */
 export function openLog(id: string, options: Surroundings): ResultAsync<Append, WriteFailure> {
@@ -63,15 +60,24 @@ export function openLog(id: string, options: Surroundings): ResultAsync<Append, 
  * Reads the log of one launch, with the key in `SITREP_LOG_KEY` if it is encrypted.
  * @public
  */
-export function readLog(id: string, options: Surroundings = {}): ResultAsync<Log, Failure<StoredReason | KeyReason>> {
-  return readWith(keyringOf(options), id, options);
+export function readLog(
+  id: string,
+  options: Surroundings = {},
+): ResultAsync<Log, Failure<StoredReason | KeyReason> | CallFailure> {
+  return call(options, [], () => readWith(keyringOf(options), id, options));
 }
 
 /**
  * Lists the launches, newest first.
  * @public
  */
-export function listLogs(options: ListOptions = {}): ResultAsync<Listing<LogSummary>, Failure<"unreadable">> {
+export function listLogs(
+  options: ListOptions = {},
+): ResultAsync<Listing<LogSummary>, Failure<"unreadable"> | CallFailure> {
+  return call(options, [], () => summariseLogs(options));
+}
+
+function summariseLogs(options: ListOptions): ResultAsync<Listing<LogSummary>, Failure<"unreadable">> {
   const keyring = keyringOf(options);
   return listStored(LOG, options, (id) =>
     readWith(keyring, id, options).map(({ entries: [first, ...rest] }) => {
@@ -87,6 +93,14 @@ export function listLogs(options: ListOptions = {}): ResultAsync<Listing<LogSumm
       };
     }),
   );
+}
+
+/**
+ * Deletes the log of one launch. It needs no key.
+ * @public
+ */
+export function forgetLog(id: string, options: Surroundings = {}): Forgetting {
+  return forgetStored(LOG, id, options);
 }
 
 /**

@@ -1,13 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { lstatSync } from "node:fs";
-import { unlink } from "node:fs/promises";
 import { join } from "node:path";
-import { err, errAsync, ok, type Result, ResultAsync, safeTry } from "neverthrow";
-import { codeOf, type Failure } from "../../failure";
+import { err, ok, type Result, type ResultAsync } from "neverthrow";
+import type { Failure } from "../../failure";
 import { listFolder } from "../input/folder";
 import { MIB, type ReadReason, readTextFile } from "../input/text";
 import type { Surroundings } from "../surroundings";
-import { stateFolder, type WriteFailure, writeFailure } from "./files";
+import { stateFolder } from "./files";
 
 /** A folder of the state that holds one file for each id: the inbox or the log. */
 export interface Shelf {
@@ -41,23 +39,8 @@ export interface ListOptions extends Surroundings {
   readonly limit?: number | undefined;
 }
 
-/**
- * What to delete.
- * @public
- */
-export interface PruneOptions extends Surroundings {
-  /** Files last written longer ago than this. There is no default. */
-  readonly olderThanSeconds: number;
-}
-
-/**
- * How many files were deleted, or why the deleting stopped.
- * @public
- */
-export type Pruning = ResultAsync<
-  { readonly pruned: number },
-  Failure<"invalid-options" | "unreadable"> | WriteFailure
->;
+export const INBOX: Shelf = { folder: "inbox", extension: ".md", noun: "inbox item" };
+export const LOG: Shelf = { folder: "log", extension: ".jsonl", noun: "log" };
 
 export const FORMAT = 1;
 /** Above the largest file that the limits on prompts and output allow us to write. */
@@ -89,18 +72,6 @@ export function readStored(
   );
 }
 
-export function removeStored(
-  shelf: Shelf,
-  id: string,
-  options: Surroundings,
-): ResultAsync<void, Failure<"invalid-id" | "not-found"> | WriteFailure> {
-  return checkedPath(shelf, id, options).asyncAndThen((path) =>
-    ResultAsync.fromPromise(unlink(path), (thrown) =>
-      codeOf(thrown) === "ENOENT" ? notFound(shelf, id) : writeFailure(`delete ${path}`)(thrown),
-    ),
-  );
-}
-
 export function listStored<Item>(
   shelf: Shelf,
   options: ListOptions,
@@ -119,49 +90,27 @@ export function listStored<Item>(
   });
 }
 
-/** Also deletes the drafts that a killed writer left, but never a file that is not named after an id. */
-export function pruneStored(shelf: Shelf, options: PruneOptions): Pruning {
-  if (typeof options.olderThanSeconds !== "number" || !(options.olderThanSeconds >= 0)) {
-    return errAsync({ reason: "invalid-options", message: "olderThanSeconds: expected a number, 0 or more" });
-  }
-  const folder = stateFolder(shelf.folder, options);
-  const cutoff = Date.now() - options.olderThanSeconds * 1000;
-  return safeTry(async function* () {
-    let pruned = 0;
-    for await (const { name } of paced(yield* listFolder(folder))) {
-      const [path, id] = [join(folder, name), idOf(name)];
-      const finished = name === `${id}${shelf.extension}`;
-      if (!id || !(finished || name.endsWith(".tmp"))) continue;
-      try {
-        if (lstatSync(path).mtimeMs > cutoff) continue;
-        await unlink(path);
-        if (finished) pruned++;
-      } catch (thrown) {
-        if (codeOf(thrown) !== "ENOENT") return err(writeFailure(`delete ${path}`)(thrown));
-      }
-    }
-    return ok({ pruned });
-  });
-}
-
 /** Lets the event loop turn now and then, between items whose reads are synchronous. */
-async function* paced<Item>(items: readonly Item[]): AsyncGenerator<Item> {
+export async function* paced<Item>(items: readonly Item[]): AsyncGenerator<Item> {
   for (const [index, item] of items.entries()) {
     if (index % 100 === 99) await new Promise(setImmediate);
     yield item;
   }
 }
 
-function idOf(fileName: string): string {
+export function idOf(fileName: string): string {
   const [stem = ""] = fileName.split(".");
   return ID.test(stem) ? stem : "";
 }
 
-function checkedPath(shelf: Shelf, id: string, options: Surroundings): Result<string, Failure<"invalid-id">> {
+export function checkedPath(shelf: Shelf, id: string, options: Surroundings): Result<string, Failure<"invalid-id">> {
   if (typeof id === "string" && ID.test(id)) return ok(pathOn(shelf, id, options));
-  return err({ reason: "invalid-id", message: `no such ${shelf.noun}: ${JSON.stringify(id)} is not a valid id` });
+  return err({
+    reason: "invalid-id",
+    message: `no such ${shelf.noun}: ${typeof id === "string" ? JSON.stringify(id) : typeof id} is not a valid id`,
+  });
 }
 
-function notFound(shelf: Shelf, id: string): Failure<"not-found"> {
+export function notFound(shelf: Shelf, id: string): Failure<"not-found"> {
   return { reason: "not-found", message: `no such ${shelf.noun}: ${id}` };
 }

@@ -2,7 +2,7 @@ import { watch } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { type Launch, listInbox, listLogs, readLog } from "../../../src/handoff";
 import { MAX_TEXT_BYTES } from "../../../src/handoff/input/text";
-import { ANSWER } from "../../handoff/support/envelopes";
+import { ANSWER, SESSION } from "../../handoff/support/envelopes";
 import { finish, Sandbox } from "../../handoff/support/sandbox";
 import { SAVED_AS } from "../../handoff/support/saved";
 import {
@@ -64,7 +64,8 @@ describe("render", () => {
 });
 
 test.each([
-  [[], 2, /no command/],
+  [["--json"], 2, /no command/],
+  [["log", "forget", "20270101T000000000Z-00000000"], 1, /no such log/],
   [["render", "--role", "dev"], 2, /--prompt is required/],
   [["inbox", "prune"], 2, /--older-than is required/],
   [[...DRIVE, "--timeout", "soon"], 2, /--timeout takes/],
@@ -77,6 +78,10 @@ test.each([
   const ran = await project().run(args);
   expect(ran).toMatchObject({ code, stdout: "", stderr: expect.stringMatching(message) });
   expect(ran.stderr.trim()).not.toContain("\n");
+});
+
+test("with no arguments it prints its help", async () => {
+  expect(await project().run([])).toMatchObject({ code: 0, stdout: expect.stringContaining("Usage: sitrep-handoff") });
 });
 
 test("skill prints a section or a note, and exits with 0", async () => {
@@ -102,7 +107,11 @@ test("hosts says why a host cannot be driven", async () => {
 test("drive prints the answer without escapes, and the exact text in JSON", async () => {
   const box = project();
   installCodex(box, ANSWERING.replace(ANSWER, String.raw`\\u001b[2J${ANSWER}`));
-  expect(await box.run(DRIVE, "Why?")).toMatchObject({ code: 0, stdout: `${ANSWER}\n`, stderr: "" });
+  expect(await box.run(DRIVE, "Why?")).toMatchObject({
+    code: 0,
+    stdout: `${ANSWER}\n`,
+    stderr: `To go on: cd ${box.project} && codex resume ${SESSION}\n`,
+  });
   expect((await box.run([...DRIVE, "--json"], "Why?")).json()).toMatchObject({ ok: true, text: `\x1b[2J${ANSWER}` });
   const failure = {
     ok: false,
@@ -173,9 +182,9 @@ test("launches that are killed while they write leave only whole records", async
     await finish(child, JSON.stringify({ topic }));
     for (const watcher of watchers) watcher.close();
   }
-  const [logs, inbox] = [(await listLogs(box))._unsafeUnwrap(), (await listInbox(box))._unsafeUnwrap()];
+  const [logs, inbox] = [(await listLogs(box.options))._unsafeUnwrap(), (await listInbox(box.options))._unsafeUnwrap()];
   expect([logs.diagnostics, inbox.diagnostics]).toEqual([[], []]);
   expect(inbox.items.length).toBeLessThan(13);
-  for (const { id } of logs.items) expect((await readLog(id, box))._unsafeUnwrap().damaged_lines).toEqual([]);
+  for (const { id } of logs.items) expect((await readLog(id, box.options))._unsafeUnwrap().damaged_lines).toEqual([]);
   for (const { path } of inbox.items) expect(box.read(path).endsWith("THE SKILL'S BODY\n")).toBe(true);
 });

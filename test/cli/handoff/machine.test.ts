@@ -62,7 +62,7 @@ test("what a user may not read or write is named, and costs only itself", async 
   expect(await run("render", "--role", "dev", "--prompt", "ask")).toMatchObject({ code: 1, stderr: denied });
   expect(await run("skill", "care")).toMatchObject({ code: 0, stdout: denied });
   const listed = await run("inbox", "list", "--json");
-  expect([listed.json(), listed.stderr]).toMatchObject([[open], denied]);
+  expect([listed.json(), listed.stderr]).toMatchObject([[open, { reason: "unreadable", error: denied }], denied]);
 
   chmodSync(`${box.state}/inbox`, 0);
   const [unlisted, unwritten] = [await run("inbox", "list"), await write()];
@@ -85,6 +85,6 @@ test.skipIf(process.platform !== "linux" || !existsSync("/usr/bin/script"))(
       spawn("/usr/bin/script", ["-qec", command, "/dev/null"], { env, cwd: box.project }),
     );
     expect(stdout).toContain("Waiting for codex: 0 s (Ctrl-C stops it)");
-    expect(stdout.split("\r\x1b[K").at(-1)).toBe(`${ANSWER}\r\n`);
+    expect(stdout.split("\r\x1b[K").at(-1)).toMatch(new RegExp(`^${ANSWER}\r\nTo go on: `));
   },
 );

@@ -1,6 +1,7 @@
 // The official client, over real stdio.
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
@@ -112,6 +113,44 @@ test("a file that cannot be read costs only itself, and is named on stderr", asy
   const client = await connect(box, ...OWN_SKILLS);
   expect(await promptNames(client)).toEqual(["role.dev.ask", "skill.care"]);
   await expect.poll(() => client.stderr).toMatch(/`odd` unreadable.*broken\.md, line 2/s);
+});
+
+test("a bad cursor, an unknown resource and a broken file have the specification's codes", async () => {
+  const box = new Sandbox();
+  withPrompt(box);
+  const client = await connect(box, ...OWN_SKILLS);
+  for (const method of ["prompts/list", "resources/list"] as const) {
+    await expect(client.request({ method, params: { cursor: "zzz" } })).rejects.toMatchObject({ code: -32602 });
+  }
+  const uri = "skill://absent";
+  await expect(client.readResource({ uri })).rejects.toMatchObject({ code: -32602, data: { uri } });
+  box.write("project/agents/roles/dev/prompts/ask.md", "---\na: b: c\n---\n");
+  await expect(client.getPrompt({ name: "role.dev.ask" })).rejects.toMatchObject({ code: -32603 });
+});
+
+test("a request past 10 MiB gets an error, and the next one its answer", async () => {
+  const box = new Sandbox();
+  withPrompt(box);
+  const client = await connect(box, ...OWN_SKILLS);
+  const ask = (mib: number): Promise<unknown> =>
+    client.getPrompt({ name: "role.dev.ask", arguments: { topic: "x".repeat(mib * 2 ** 20) } });
+  await expect(ask(11)).rejects.toMatchObject({ code: -32600, message: expect.stringContaining("10 MiB") });
+  expect(await ask(9)).toHaveProperty("messages.length", 2);
+});
+
+test("that error has the request's own id, wherever it stands", async () => {
+  const server = new Sandbox().start(["mcp"]);
+  const params = { arguments: { id: "inner", text: "x".repeat(11 * 2 ** 20) }, id: "inner" };
+  const common = { jsonrpc: "2.0", method: "prompts/get" };
+  const requests = [
+    { id: 'a"b', ...common, params },
+    { params, id: 7, ...common },
+    { ...common, params },
+  ];
+  server.stdin.end(requests.map((request) => `${JSON.stringify(request)}\n`).join(""));
+  const ids: unknown[] = [];
+  for await (const line of createInterface(server.stdout)) ids.push(JSON.parse(line).id);
+  expect(ids).toEqual(['a"b', 7, undefined]);
 });
 
 test("it names a folder that is not there, and ends when its stdin does", async () => {

@@ -2,7 +2,10 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { get, type IncomingMessage } from "node:http";
+import { connect } from "node:net";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { listLogs } from "../../../src/handoff";
 import { Sandbox } from "../../handoff/support/sandbox";
@@ -20,6 +23,7 @@ const LAUNCH = JSON.stringify({ role: "dev", prompt: "ask", inputs: { topic: "po
 interface Served {
   readonly child: ChildProcess;
   readonly url: string;
+  readonly authorization: string;
   launch(more?: RequestInit): Promise<Response>;
 }
 
@@ -33,6 +37,7 @@ async function serve(box: Sandbox): Promise<Served> {
   return {
     child,
     url,
+    ...headers,
     launch: (more) => fetch(`${url}/api/v1/workspace/launch`, { method: "POST", headers, body: LAUNCH, ...more }),
   };
 }
@@ -44,6 +49,23 @@ test("the guards are on, over a real socket", async () => {
   expect((await launch({ body: LAUNCH.padEnd(5_000_000) })).status).toBe(413);
   const [response] = (await once(get(url, { headers: { host: "rebound.example" } }), "response")) as IncomingMessage[];
   expect(response?.resume().statusCode).toBe(403);
+});
+
+const LARGE = 5_000_000;
+
+test.each([
+  [`content-length: ${LARGE}`, "", ""],
+  ["transfer-encoding: chunked", `${LARGE.toString(16)}\r\n`, "\r\n0\r\n\r\n"],
+])("the connection serves the next request after a slow body with %s is refused", async (framing, before, after) => {
+  const { url, authorization } = await serve(new Sandbox());
+  const head = (route: string, last: string): string =>
+    `${route.replace(" ", " /api/v1/workspace/")} HTTP/1.1\r\nhost: localhost\r\nauthorization: ${authorization}\r\n${last}\r\n\r\n`;
+  const socket = connect(Number(new URL(url).port), "127.0.0.1");
+  const replies = text(socket);
+  socket.write(head("POST render", framing) + before + " ".repeat(LARGE - 1));
+  await sleep(800);
+  socket.write(` ${after}${head("GET hosts", "connection: close")}`);
+  expect((await replies).match(/HTTP\/1.1 \d+/g)).toEqual(["HTTP/1.1 413", "HTTP/1.1 200"]);
 });
 
 test("an empty token, or a port that is taken, stops it with one line", async () => {
@@ -71,7 +93,7 @@ test("a turn outlives a client that hangs up, and is logged", async () => {
   await expect(response).rejects.toThrow("aborted");
   box.write("project/go", "");
   await expect
-    .poll(() => listLogs(box).unwrapOr(null), { timeout: 30_000 })
+    .poll(() => listLogs(box.options).unwrapOr(null), { timeout: 30_000 })
     .toMatchObject({ items: [{ last: "host.turn" }] });
 });
 

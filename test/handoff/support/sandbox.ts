@@ -21,6 +21,8 @@ export class Sandbox {
   readonly project = this.path("project");
   readonly state = this.path(".local/state/agent-sitrep");
   readonly env: Record<string, string> = { HOME: this.home, PATH: this.path("bin"), LANG: "C.UTF-8" };
+  /** What the library needs to stay inside it. */
+  readonly options = { env: this.env };
 
   constructor() {
     mkdirSync(this.project);
