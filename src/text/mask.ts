@@ -1,17 +1,36 @@
 import { INVISIBLE, printable } from "./printable";
 import { findSecrets } from "./secrets/find";
-import { MASK, type Span } from "./secrets/rule";
+import { MASK, merge, type Span } from "./secrets/rule";
 
-// What can split a secret in a program's output: escapes, the overstrike of manual pages, and the zeros of UTF-16.
-const SPLITTERS = ["\x1b", "\x9b", "\b", "\0"];
+// What can split a secret in a program's output: escapes, and the overstrike of manual pages.
+const SPLITTERS = ["\x1b", "\x9b", "\b"];
+const MOST_PASSES = 4;
+const UTF16_SAMPLE_STEP = 31;
 
 /**
  * Replaces keys, tokens, passwords and private keys with `[masked]`, and changes nothing else: a secret of several
  * lines keeps their number. Takes linear time.
  */
 export function mask(text: string): string {
-  const isSplit = SPLITTERS.some((splitter) => text.includes(splitter));
+  // A mask can bring a name next to a value, so a text that changed is read again.
+  let masked = text;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const next = maskOnce(masked);
+    if (next === masked) break;
+    masked = next;
+  }
+  return masked;
+}
+
+function maskOnce(text: string): string {
+  const isSplit = SPLITTERS.some((splitter) => text.includes(splitter)) || holdsUtf16(text);
   return isSplit ? maskAmongEscapes(text) : maskPlain(text);
+}
+
+/** UTF-16 that was read as UTF-8 has a zero at every other place. V8 is slow to search for one, so we sample. */
+function holdsUtf16(text: string): boolean {
+  for (let at = 1; at < text.length; at += UTF16_SAMPLE_STEP) if (text.charCodeAt(at) === 0) return true;
+  return false;
 }
 
 function maskPlain(text: string): string {
@@ -20,7 +39,10 @@ function maskPlain(text: string): string {
 
 /** Secrets are sought in what a terminal would show, and inside each escape: a link's target is in one. */
 function maskAmongEscapes(text: string): string {
-  const masked = cover(text, amongInvisible(text, findSecrets(printable(text))));
+  const shown = amongInvisible(text, findSecrets(printable(text)));
+  // Taking an escape out can also join a token to the word before it.
+  const spaced = findSecrets(text.replace(INVISIBLE, (found) => (found === "\r" ? found : " ".repeat(found.length))));
+  const masked = cover(text, merge([...shown, ...spaced]));
   if (!masked.includes("\x1b]")) return masked;
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these delimit the escape
   return masked.replace(/(?<=\x1b\])[^\x07\x1b\x9c\n]*/g, maskPlain);

@@ -2,8 +2,9 @@ import { mask } from "./mask";
 import { printable } from "./printable";
 import { wellFormed } from "./unicode";
 
-// Longer than any secret that needs its end to be recognised.
-const MARGIN = 2048;
+// What gives a secret away can come after it: the `@` of a URL, the pipe after an `echo`.
+const MARGIN = 256;
+const LONGEST_WORD = 4096;
 
 /** All of a text, as well-formed Unicode. */
 export function wholeText(text: string, masksSecrets: boolean): string {
@@ -16,12 +17,19 @@ export function wholeText(text: string, masksSecrets: boolean): string {
  */
 export function preview(text: string, chars: number, masksSecrets: boolean): string {
   // Only what can be shown is scanned. Cleaning shortens text, so the window grows until it reaches past the cut.
-  for (let window = chars + MARGIN + 1; ; window *= 2) {
-    const visible = printable(text.slice(0, window)).trimStart();
+  for (let window = chars + 2 * MARGIN; ; window *= 2) {
+    const end = wordEnd(text, window);
+    const visible = printable(text.slice(0, end)).trimStart();
     const shown = masksSecrets ? mask(visible) : visible;
-    if (window >= text.length) return cut(shown.trimEnd(), chars);
-    if (shown.trimEnd().length > chars + MARGIN / 2) return cut(shown, chars);
+    if (end >= text.length) return cut(shown.trimEnd(), chars);
+    if (shown.trimEnd().length > chars + MARGIN) return cut(shown, chars);
   }
+}
+
+function wordEnd(text: string, at: number): number {
+  if (at >= text.length) return at;
+  const space = text.slice(at, at + LONGEST_WORD).indexOf(" ");
+  return at + (space < 0 ? LONGEST_WORD : space);
 }
 
 function cut(text: string, chars: number): string {

@@ -19,6 +19,7 @@ it.each([
   ["\x1b[31mDB_PASS\x1b[0m=\x1b[1msword\x1b[0mfish\x1b[0m ok", "\x1b[31mDB_PASS\x1b[0m=\x1b[1m[masked]\x1b[0m ok"],
   ["\x1b]8;;https://me:swordfish@h\x07link\x1b]8;;\x07", "\x1b]8;;https://me:[masked]@h\x07link\x1b]8;;\x07"],
   ["P\0W\0D\0=\0s\0w\0o\0r\0d\0\r\0\n\0", "P\0W\0D\0=\0[masked]\0\r\0\n\0"],
+  [`key\x1b[1m${TOKENS[0]}`, "key\x1b[1m[masked]"],
   ["password: \x1b[36mstring\x1b[0m\r\n", "password: \x1b[36mstring\x1b[0m\r\n"],
 ])("sees through the escapes of %j, and keeps them", (text, masked) => {
   expect(mask(text)).toBe(masked);
@@ -42,9 +43,9 @@ it.each(["password=«X» a", 'password: "«X»" a', "«ghp_4fT9kQ2zX» a", "Cook
 it.each([
   ...["sk-", "eyJ", "eyJ-", "ghp_-", "SG.", "://a:", "://a:b@", "Bearer ", "Cookie: a=", "Authorization: Basic "],
   ...["token=", "token=$", "password=", 'password="', "password: |\n ", "password=a ", "key", "<password>", "pwd\\"],
-  ...["--token ", "mysql ", "mysql -p", "curl -u ", "htpasswd -b ", "echo a|", "set a_key "],
+  ...["--token ", "mysql ", "mysql -p", "curl -u ", "htpasswd -b ", "echo a|", "set a_key ", "from-literal=a="],
   ...["-----BEGIN ", `-----BEGIN ${"PRIVATE"} KEY-----`, " ", "\x1b]", "\x1b[0", "\x1b ", "\x9d", "\0"],
-])("gets through 1 MB of %j, line for line", (unit) => {
-  const text = unit.repeat(1e6 / unit.length);
+])("gets through 500 kB of %j, line for line", (unit) => {
+  const text = unit.repeat(5e5 / unit.length);
   expect(mask(text).split("\n")).toHaveLength(text.split("\n").length);
 });

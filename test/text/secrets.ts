@@ -52,6 +52,12 @@ DB_PASSWORD=«it's»
 DB_PASSWORD=«!Xy(9k»
 DB_PASSWORD=«pässwörd»
 DB_PASSWORD=«password»
+DB_PASSWORD="«the key to my heart»"
+DB_PASSWORD=«your_dog1»
+DB_PASSWORD=«1.2.3abc»
+DB_PASSWORD=«two\ words»
+PASS=«swordfish»
+MNEMONIC="«apple river stone»"
 export PGPASSWORD=«swordfish»; psql
 MYSQL_PWD=«swordfish» mysql
 SSHPASS=«swordfish» sshpass -e ssh box
@@ -91,6 +97,7 @@ helm install --set auth.rootPassword=«swordfish» db`),
 POSTGRES_PASSWORD: «supersecretpw»
   password: «swordfish»
   password: «Hunter2»
+  password: «MySecretPassword»
   password: «123456»
   password: «my_dog_rex» # rotate
   password: «correct horse battery staple»
@@ -118,6 +125,11 @@ ParameterKey=DBPassword,ParameterValue=«swordfish»
 <user name="a" password="«swordfish»"/>
 <add key="ApiKey" value="«${WORD}»" />
 <string name="api_key">«${WORD}»</string>
+  password: «my.dog.rex1»
+  password: «!Xy7abc»
+psk="«${WORD}»"
+<wsse:Password Type="text">«swordfish»</wsse:Password>
+<key>password</key><string>«swordfish»</string>
 requirepass «swordfish»
 machine git.example login me password «swordfish»`),
     "- name: DB_PASSWORD\n  value: «swordfish»\n- name: PORT\n  value: 80",
@@ -148,6 +160,7 @@ https://h.example/?key=«${HEX}»&q=1
 https://h.example/#access_token=«${WORD}»&state=1
 https://h.example/a?sv=1&sig=«${BODY}%3D»
 https://h.example/a?X-Amz-Signature=«${HEX}»
+https://h.example/?next=password%3D«swordfish»%26a
 https://hooks.slack.com/services/«T0001/B0002/${BODY}»
 https://discord.example/api/webhooks/123456789012345678/«${BODY}»`),
   headers: lines(`
@@ -163,6 +176,8 @@ curl -H "x-api-key: «swordfish»" h
 PRIVATE-TOKEN: «${WORD}»
 Ocp-Apim-Subscription-Key: «${HEX}»
 curl -H "Cookie: «theme=dark; sid=${HEX}»" h
+Cookie: «a=; sid="${HEX}"; b=1»
+document.cookie = "«sid=${HEX}»"
 Set-Cookie: «sid=abc; HttpOnly»
 curl --cookie "«sid=${WORD}»" h
 curl -b "«sid=${WORD}»" h`),
@@ -207,6 +222,16 @@ aws ssm put-parameter --name /a --value «swordfish» --type SecureString
 aws secretsmanager create-secret --name a --secret-string «swordfish»
 npm config set //registry.example/:_authToken «${WORD}»
 git config github.token «${HEX}»
+curl -d '{"a":"b; c"}' -u admin:«swordfish» h
+mysql -u root -p «${WORD}»
+tool --password «SWORDFISH»
+docker login -p«swordfish» r
+twine upload -u me -p «swordfish»
+kubectl create secret generic db --from-literal=user=«root» --from-literal=pin=«1234»
+gh auth login --with-token <<< «${HEX}»
+smbclient -U me%«swordfish» //h/share
+rabbitmqctl add_user me «swordfish»
+ConvertTo-SecureString "«swordfish»" -AsPlainText
 vault login «${WORD}»`),
     "curl https://h.example \\\n  -u admin:«swordfish» \\\n  -d a=1",
     "tool --token \\\n  «swordfish»",
@@ -217,6 +242,9 @@ alter role a with encrypted password '«two words»';
 CREATE USER a IDENTIFIED BY '«swordfish»';
 ALTER USER a IDENTIFIED WITH mysql_native_password BY '«swordfish»';
 CREATE LOGIN a WITH PASSWORD = N'«swordfish»';
+SET PASSWORD FOR a = '«swordfish»';
+SET PASSWORD = PASSWORD('«swordfish»');
+CREATE USER a IDENTIFIED BY «swordfish»;
 UPDATE users SET password='«swordfish»' WHERE id=1`),
   "source code": lines(`
 const password = "«swordfish»";
@@ -233,6 +261,7 @@ openai_key = "«${HEX}»"
 define('DB_PASSWORD', '«swordfish»');
 os.getenv("DB_PASSWORD", "«swordfish»")
 process.env.JWT_SECRET || "«swordfish»"
+requests.get(url, auth=("me", "«swordfish»"))
 source.setPassword("«swordfish»");
 #define WIFI_PASSWORD "«swordfish»"`),
   prose: lines(`
@@ -240,6 +269,8 @@ API key: «${HEX}»
 The password is «${WORD}» for now
 my password is "«two words»"
 use the token «${HEX}» to log in
+Password for me: «${WORD}»
+| password | «${WORD}» |
 **Password:** «${WORD}»
 Password: \`«swordfish»\`
 log in with user: me, password: «hunter2» and look`),
@@ -321,6 +352,11 @@ fields = ["password", "email"]
 check("password", "too short")
 password: "Enter your password"
 PASSWORD = "password"
+def read(self, name, pwd=None):
+contextToken = parent2;
+STENCIL_PASS_DEPTH_FAIL: 0x0B95;
+const REFERENCE_TOKEN = "__MODULE_REFERENCE__";
+const META_KEY = "io.modelcontextprotocol/task";
 Token::Identifier(name)
 token = SyntaxKind.Utf16Literal;
 pem.replace("${BEGIN}", "").replace("${END}", "")
@@ -331,6 +367,11 @@ const cookie = request.headers.cookie;`),
   commands: lines(`
 mkdir -pv build && ssh -p2222 box
 mysql -u root -p db && mkdir -pv out
+find . -name mysql -print
+sed -i 's/PASSWORD=.*/PASSWORD=/' .env
+grep -rn "password=" src
+docker pull docker://node:20@sha256:${HEX}
+kubectl create configmap app --from-literal=mode=fast
 mysql -P3306 -h db
 docker run -p 5432:5432 -u 1000:1000 mysql
 docker run --name mysql -p3306:3306 image
@@ -361,6 +402,7 @@ Password: required
 The password is incorrect, and the token is valid for 3600s.
 Pass --token to the command, or set API_KEY in your shell.
 Enter your password below. The secret is that tests pass: always.
+auth: add-2fa-support
 Set the cookie: it holds the session.
 Store the password sha256 hash and the key ed25519 pair`),
 };

@@ -5,11 +5,11 @@ const EXPRESSION =
   /^(?:[[{(<>|&*!=/:?-]|[@$]?[A-Za-z_][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_#$][\w$]*)*(?:[([]|<[A-Za-z]|!\(|\?\.)|[A-Za-z_$][\w$]*(?:(?:!?\.|::|->)[A-Za-z_#$][\w$]*)+[!?]?$)/;
 const IDENTIFIER = /^[A-Za-z_$][\w$]*[?!]?$/;
 const TYPE =
-  /^(?:[a-z]{1,5}(?:8|16|32|64|128)|(?:[A-Z][a-z\d]*)*(?:Str|String|Text|Bytes?|Buffer|Array|Hash|Type|Field|Schema)\d*|(?:[A-Z][a-z]+)*(?:Password|Token|Key))\??$/;
+  /^(?:(?:[uif]|u?int|float|bytes|sha|ed|aes|utf|base)\d{1,5}|(?:Uint8|Utf8|Base64|[A-Z][a-z]*)*(?:Str|String|Text|Bytes?|Buffer|Array|Hash|Type|Field|Schema)\d*|(?:[A-Z][a-z]*)*(?:Token|PrivateKey))\??$/;
 const COMMON_WORDS = `a an the this that it its is are was be been to for from with without in into of on or and not if
   as at by can will must should may when which you your we see use used only also instead via flag option argument
   string str text number int integer bool boolean bytes any unknown never void object varchar char function new await
-  async yield typeof value input data args options config result required optional missing invalid incorrect wrong
+  async yield typeof value hash key token input data args options config result required optional missing invalid incorrect wrong
   expired empty unset set hidden ok failed changed updated reset enter here`;
 
 let commonWords: ReadonlySet<string> | undefined;
@@ -23,6 +23,9 @@ export function isCommonWord(word: string): boolean {
 /** Whether a value without quotes is an expression, such as `readToken()` or `process.env.KEY`. */
 export function isExpression(value: string): boolean {
   if (!EXPRESSION.test(value)) return false;
+  // `!Xy7abc` and `my.dog.rex1`, but not `form.password2`
+  if (/^[!*&-](?=\w{6})[A-Za-z]*\d\w*$|^(?:[A-Za-z]+\.)+(?!pass|pwd|token|secret|key|arg)[a-z]+\d+$/.test(value))
+    return false;
   // A generated password can start with, or hold, any mark; a dotted token has a random part.
   const [head = ""] = value.replace(/^\W/, "").split(/[([<{"']/);
   return !looksRandom(head);

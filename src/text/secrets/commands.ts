@@ -1,110 +1,100 @@
 import { isCommonWord } from "./code";
 import { isPlaceholder, isSecretValue } from "./judge";
-import { type Grade, gradeOf } from "./names";
-import { endAt, matchAt, type Rule, type Span, shape } from "./rule";
-import { secretValueAt, type Value } from "./value";
+import type { Grade } from "./names";
+import { commandArgument } from "./readers";
+import { endAt, type Rule, type Span, shape } from "./rule";
 
-const LONG_FLAG_CUES = [..."abcdefghijklmnopqrstuvwxyz"].map((letter) => `--${letter}`);
-// The value follows a space or a continued line, or is the next string of a list.
-const FLAG = /(?<![\w-])--?([a-z][\w-]{1,48})(?: (?:\\\r?\n[ \t]{0,40})?|\\?["'], ?(?=\\?["']))(?![\s<>|&[(])/iy;
-// The rest of one command: continued lines belong to it, and the next command does not.
-const ARGUMENTS = /(?:[^\r\n|;&]|(?<=\\\r?)[\r\n]|(?<=\S)[|;&](?=[^\s|&])){1,400}/y;
-const INSIDE_A_NAME = /(?<=[A-Za-z\d])(?<!\\[nt])/y;
+const LONGEST_COMMAND = 1000;
+// One command: quoted text and continued lines belong to it, and the next command does not.
+const COMMAND = /^(?:'[^'\n]*'|"[^"\n]*"|\\\r?\n|[^\r\n|;&]|(?<=\S)[|;&](?=[^\s|&]))*/;
+const PROGRAM_START = /(?:\b|(?<=\\[nt]))(?<!-name )\w/y;
 
-/** Programs that take a password with no telling name before it, and what comes just before the password. */
-const PROGRAMS: readonly (readonly [cues: readonly string[], before: RegExp])[] = [
-  [["mysql", "mariadb", "7z ", "7za ", "unrar "], /\s-p(?!\s|\d+:\d)/],
-  [["sshpass "], /^sshpass (?:-[^p\s]\S* )*-p ?/],
-  [["mongo"], /^mongo(?:sh|dump|restore|export|import|stat)? (?:.*?\s)?-p (?!\d+:\d)/s],
-  [["redis-cli ", "valkey-cli "], /\s(?:-a|--pass|AUTH|auth) /],
-  [["login "], /\s-p /],
-  [["login "], /^login \S+\s+password /],
-  [["vault login "], /^vault login (?![\w-]+=)/],
-  [["curl "], /\s-b (?=["']?[\w.-]+=)/],
-  [["machine "], /^machine \S+ password /],
-  [["curl ", "wget "], /\s(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])(?=\S)/],
-  [["http ", "https "], /^https? (?:.*\s)?(?:-a|--auth)[ =]/],
-  [["sqlcmd ", "bcp ", "ipmitool ", "zip ", "unzip ", "mosquitto_"], /\s-P ?/],
-  [["ldap"], /^ldap[a-z]+ (?:.*\s)?-w ?/],
-  [["openssl "], /\s(?:-k |-K |-pass[a-z]{0,4} ["']?pass:)/],
-  [["ssh-keygen "], /\s-N /],
-  [
-    ["htpasswd "],
-    /^htpasswd (?=(?:-\S+ )*-[a-zA-Z]*b)(?:(?=(?:-\S+ )*-[a-zA-Z]*n)|(?=-))(?:-\S+ (?:\d+ )?)+(?:[^\s-]\S* ){1,2}(?=[^\s>|])/,
-  ],
-  [["secret set ", "secrets set "], /\s(?:-b|--body|--value)[ =]/],
-  [["put-parameter "], /^(?=.*SecureString).*\s--value[ =]/s],
-  [["secretsmanager "], /\s--secret-string[ =]/],
-  [["create secret "], /\s--from-literal[ =]["']?[\w.-]+=/],
-  [["requirepass ", "masterauth "], /^\w+ /],
-  [["identified "], /^identified (?:with \S+ )?by (?:password )?(?=\\?["'])/i],
-];
-
-/** Secrets among a command's arguments. */
+/** Secrets that a command takes with no telling name before them. */
 export function commandRules(): Rule[] {
   return [
-    { cues: [...LONG_FLAG_CUES, "-pass", "-storepass", "-keypass", "-token", "-secret", "-api"], find: afterFlag },
-    { cues: ["env ", "set ", "setx ", "setenv "], find: afterSetter },
-    ...PROGRAMS.map(([cues, before]): Rule => ({ cues, find: (text, at) => afterProgram(text, at, before) })),
-    // .netrc, an entry to a line
-    shape(["password "], /(?<=login \S{1,64}\s{1,20})password (\S{1,200})(?=[\r\n]|$)/y, isPassword),
+    program(["mysql", "mariadb", "7z ", "7za ", "unrar "], /\s-p(?!\s|\d+:\d)/),
+    // Strictly this is a database's name, but people do type their password there.
+    program(["mysql", "mariadb"], /\s-p /, "possible"),
+    program(["sshpass "], /^sshpass (?:-[^p\s]\S* )*-p ?/),
+    program(["mongo"], /^mongo(?:sh|dump|restore|export|import|stat)? (?:.*?\s)??-p ?(?! |\d+:\d)/s),
+    program(["redis-cli ", "valkey-cli "], /\s(?:-a|AUTH|auth) /),
+    program(["docker login", "podman login", "registry login", "az login", "oc login", "twine upload"], /\s-p ?/),
+    program(["vault login "], /^vault login (?![\w-]+=)/),
+    program(["with-token "], /^with-token <<< ?/),
+    program(["sqlcmd ", "bcp ", "ipmitool ", "zip ", "unzip ", "mosquitto_"], /\s-P ?/),
+    program(["ldap"], /^ldap[a-z]+ (?:.*?\s)??-w ?/),
+    program(["openssl "], /\s(?:-[kK] |-pass[a-z]{0,4} ["']?pass:)/),
+    program(["ssh-keygen "], /\s-N /),
+    program(["htpasswd "], /^htpasswd (?=(?:-\S+ )*-[a-zA-Z]*b)(?:-\S+ (?:\d+ )?)+(?:[^\s-]\S* ){1,2}(?=[^\s>|])/),
+    program(["rabbitmqctl ", "net user "], /^(?:rabbitmqctl (?:add_user|change_password)|net user) \w\S* (?!\/)/),
+    program(["ConvertTo-SecureString "], /^\S+ (?:-String )?(?=["'])/),
+    program(["secret set ", "secrets set "], /\s(?:-b|--body|--value)[ =]/),
+    program(["put-parameter "], /^(?=.*SecureString).*?\s--value[ =]/s),
+    program(["secretsmanager "], /\s--secret-string[ =]/),
+    program(["requirepass ", "masterauth "], /^\w+ /),
+    program(["identified by", "identified with"], /^identified (?:with \S+ )?by (?:password )?(?=\\?["']|\w+;)/i),
+    program(["curl "], /\s-b (?=["']?[\w.-]+=)/),
+    login(["curl ", "wget "], /\s(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])(?=\S)/, ":"),
+    login(["http -a ", "https -a "], /-a /, ":"),
+    login(["smbclient ", "rpcclient "], /\s-U ?/, "%"),
+    login(["lftp "], /\s-u /, ","),
+    { cues: ["from-literal"], find: secretLiteral },
+    // .netrc, with an entry to a line or a field to a line
+    shape(
+      ["password "],
+      /(?<=(?:login|machine) \S{1,64}\s{1,20})password (\S{1,200})(?=[\r\n"]| account |$)/y,
+      isPassword,
+    ),
     shape(
       ["echo "],
-      /echo (?:-n )?["']?([^\s"']{1,512})(?=["']? ?\|[^|\n]{1,200}(?:-stdin|--with-token|sudo -S)\b)/y,
+      /echo (?:-n )?["']?([^\s"']{1,512})(?=["']? ?\|[^|\n]{1,200}(?:-stdin|-token|sudo -S)\b)/y,
       isPassword,
     ),
     shape(["echo "], /echo ["']?[\w-]{1,32}:([^\s"']{1,64})(?=["']? ?\| ?(?:sudo )?chpasswd)/y, isPassword),
   ];
 }
 
+/** A program whose password comes just after what `before` matches in its command. */
+function program(cues: readonly string[], before: RegExp, grade: Grade = "password"): Rule {
+  return {
+    cues,
+    find(text: string, at: number): Span | null {
+      const ahead = text.slice(at, at + LONGEST_COMMAND);
+      // Where the command ends is only worth asking once the flag is seen.
+      const match = endAt(PROGRAM_START, text, at) === null ? null : before.exec(ahead);
+      const valueAt = match ? match.index + match[0].length : 0;
+      if (!match || valueAt > (COMMAND.exec(ahead)?.[0].length ?? 0)) return null;
+      return commandArgument(text, at + valueAt, grade);
+    },
+  };
+}
+
+/** A program that takes `user:password`, or `key:` as some services ask. */
+function login(cues: readonly string[], before: RegExp, separator: string): Rule {
+  const pairRule = program(cues, before);
+  return {
+    cues,
+    find(text: string, at: number): Span | null {
+      const span = pairRule.find(text, at);
+      if (!span) return null;
+      const { start, end } = span;
+      const pair = text.slice(start, end);
+      const split = pair.indexOf(separator);
+      if (split < 0) return null;
+      if (split === pair.length - 1) return isSecretValue("likely", pair) ? { start, end: end - 1 } : null;
+      return isSecretValue("password", pair.slice(split + 1)) ? { start: start + split + 1, end } : null;
+    },
+  };
+}
+
+/** Each value of `kubectl create secret`. */
+function secretLiteral(text: string, at: number): Span | null {
+  const valueAt = endAt(/from-literal[ =]["']?[\w.-]{1,64}=/y, text, at);
+  const isSecret =
+    valueAt !== null && /create secret (?:[^|;&\n]|\\\r?\n)*$/.test(text.slice(Math.max(0, at - LONGEST_COMMAND), at));
+  return isSecret ? commandArgument(text, valueAt, "password") : null;
+}
+
 function isPassword(value: string): boolean {
   return !isPlaceholder(value) && !isCommonWord(value);
-}
-
-function afterFlag(text: string, at: number): Span | null {
-  const [flag, name = ""] = matchAt(FLAG, text, at) ?? [];
-  const grade = flag ? gradeOfFlag(name) : null;
-  return flag && grade ? secretValueAt(text, at + flag.length, (value) => isArgument(grade, value)) : null;
-}
-
-/** A flag is less often about something else than a variable of the same name. */
-function gradeOfFlag(name: string): Grade | null {
-  if (name === "key") return "possible";
-  if (name === "pass") return "password";
-  return name === "token" ? "secret" : gradeOf(name);
-}
-
-/** `ENV NAME x`, `aws configure set NAME x` */
-function afterSetter(text: string, at: number): Span | null {
-  const [setter, name = ""] =
-    matchAt(/(?<![A-Za-z])\w+ (?:-\w+ )?([\w/:.]{0,64}_[\w.]{1,48}) (?![=:])/y, text, at) ?? [];
-  const grade = setter ? gradeOf(name) : null;
-  if (!setter || !grade) return null;
-  const endsCommand = (value: Value): boolean => endAt(/["']?(?:$|[\r\n;"]| [&|>-]|\\n)/y, text, value.end) !== null;
-  return secretValueAt(text, at + setter.length, (value) => isArgument(grade, value) && endsCommand(value));
-}
-
-function afterProgram(text: string, at: number, before: RegExp): Span | null {
-  if (endAt(INSIDE_A_NAME, text, at) !== null) return null;
-  const [command = ""] = matchAt(ARGUMENTS, text, at) ?? [];
-  const match = before.exec(command);
-  if (!match) return null;
-  const span = secretValueAt(text, at + match.index + match[0].length, (value) => isArgument("password", value));
-  return span && /^(?:curl|wget|http)/.test(command) && !match[0].includes("-b ") ? withoutUser(text, span) : span;
-}
-
-/** Of `user:password`, the password; of `key:`, as some services ask, the key. */
-function withoutUser(text: string, { start, end }: Span): Span | null {
-  const pair = text.slice(start, end);
-  const colon = pair.indexOf(":");
-  if (colon < 0) return null;
-  if (colon === pair.length - 1) return isSecretValue("likely", pair) ? { start, end: end - 1 } : null;
-  return isSecretValue("password", pair.slice(colon + 1)) ? { start: start + colon + 1, end } : null;
-}
-
-/** Help and prose have flags too: `--token TOKEN`, `pass --token to the command`. */
-function isArgument(grade: Grade, { text, isQuoted }: Value): boolean {
-  if (/^--?[A-Za-z][a-z-]*(?:=|$)|^(?:id|env|file|pass)[=:]/.test(text)) return false;
-  if (!isQuoted && (isCommonWord(text) || /^[A-Z_]+$/.test(text))) return false;
-  return isSecretValue(grade, text);
 }

@@ -6,14 +6,17 @@ export const JUDGED_CHARS = 200;
 
 // `$NAME`, `${…}`, `$(…)`, `{{…}}`, `{name}`, `%s`, `%NAME%`, `<your key>`, `***` and `...`.
 const TEMPLATE =
-  /^(?:\\?\$(?:[{(]|[A-Z_][A-Z\d_]*(?![a-z\w!#%^*])|[a-z_]+(?:[A-Z][a-z]+)*(?:$|[:.[-])|\d$)|#?\{(?:\{|[\w.[\]'"()]*\}?$)|%(?:[sdvq]|\(\w+\)s|[A-Za-z_]+%)$|<[^>]*>$|<[a-z]+$|\[[A-Za-z _]+\]$|[*xX•.…?#_-]+$)/;
-const STAND_IN = /^(?:your[ _-]|(?:null|nil|none|undefined|true|false|yes|no|on|off|redacted|todo|n\/a)$)|\.\.\.$|…$/i;
+  /^(?:\\?\$(?:[{(]|[A-Z_][A-Z\d_]*(?![a-z\w!#%^*])|[a-z_]+(?:[A-Z][a-z]+)*(?:$|[:.[-])|\d$)|#?\{(?:\{|[\w.[\]'"()]*\}?$)|%(?:[sdvq](?:\W%s)?|\(\w+\)s|[A-Za-z_]+%)$|<[^>]*>$|<[a-z]+$|\[[A-Za-z _]+\]$|\.[*+]|[*xX•.…?#_-]+$)/;
+const STAND_IN =
+  /^(?:your[ _-].*(?:key|token|secret|password|here)$|(?:null|nil|none|undefined|true|false|yes|no|on|off|redacted|todo|n\/a)$)|\.\.\.$|…$/i;
 // A path, a URL, a vault's reference or a version range.
 const LOCATION =
-  /^(?:(?:~|\.{1,2}|[A-Z]:)[\\/]|[a-z+]{2,12}:\/\/|arn:|[\^~>=]*\d+\.\d+\.[\dx]|\/[a-z][\w.-]*(?:\/[\w .@-]*)*$)/;
+  /^(?:(?:~|\.{1,2}|[A-Z]:)[\\/]|[a-z+]{2,12}:\/\/|arn:|[\^~>=]*\d+\.\d+\.[\dx]+(?![\w])|\/(?:[a-z]+$|[A-Za-z][\w.-]*\/))/;
+// A small number, a colour, or the name of a variable.
+const NUMBER_OR_CONSTANT = /^(?:-?[\d.]{1,5}|(?:0x|#)[\dA-Fa-f]{1,8}|_*[A-Z]+(?:_[A-Z]+)+_*)$/;
 // Of the name itself, as in a form's label, an enum or a message: `password: "Enter your password"`.
 const CAPTION =
-  /^(?:Password|Secret|Token|API [Kk]ey):?$|^(?=.*\s).*\b(?:pass(?:word|phrase)|secret|token|key|required|must|invalid)\b/i;
+  /^(?:Password|Secret|Token|API [Kk]ey):?$|^(?=[A-Z][A-Za-z]* ).*\b(?:[Pp]ass(?:word|phrase)|[Ss]ecret|[Tt]oken|[Kk]ey)\b|\b(?:is required|must be)\b/;
 
 /** Whether a value only stands for a secret that is kept elsewhere, or has been taken out. */
 export function isPlaceholder(value: string): boolean {
@@ -27,18 +30,14 @@ export function isSecretValue(grade: Grade, whole: string): boolean {
   if (isPlaceholder(value) || (LOCATION.test(value) && !(value.startsWith("/") && isBase64(value)))) return false;
   switch (grade) {
     case "password":
-      return value.length > 1 && !isCaption(value);
+      return value.length > 1 && !CAPTION.test(value);
     case "secret":
-      return value.length > 2 && !/^-?[\d.]{1,5}$/.test(value) && !isCaption(value);
+      return value.length > 2 && !NUMBER_OR_CONSTANT.test(value) && !CAPTION.test(value);
     case "likely":
-      return looksGenerated(value);
+      return !NUMBER_OR_CONSTANT.test(value) && looksGenerated(value);
     case "possible":
       return !/\s/.test(value) && looksRandom(value);
   }
-}
-
-function isCaption(value: string): boolean {
-  return CAPTION.test(value) && !/^[a-z]+$|^[a-z ]*secret[a-z ]*$/.test(value);
 }
 
 function isBase64(value: string): boolean {
@@ -61,7 +60,7 @@ export function looksRandom(value: string): boolean {
     // Words, even in camel case, come in long pieces; random characters change their kind every second or third.
     const pieces = run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
     const hasDigit = /\d/.test(run);
-    if (run.length >= 20 && (hasDigit ? pieces.length <= 3 : pieces.length === 1)) return !/^(.)\1*$/.test(run);
+    if (run.length >= 24 && pieces.length <= (hasDigit ? 3 : 1)) return !/^(.)\1*$/.test(run);
     return run.length / pieces.length < (hasDigit ? 3.5 : 2.8) || (hasDigit && /^[\da-f]{16,}$/i.test(run));
   });
 }

@@ -44,3 +44,14 @@ export function shape(cues: readonly string[], pattern: RegExp, isSecret?: (valu
     },
   };
 }
+
+/** The same characters as spans in order and apart. Sorts its argument. */
+export function merge(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (!last || span.start > last.end) merged.push(span);
+    else if (span.end > last.end) merged[merged.length - 1] = { start: last.start, end: span.end };
+  }
+  return merged;
+}

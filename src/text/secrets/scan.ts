@@ -1,17 +1,23 @@
-import type { Rule, Span } from "./rule";
+import { merge, type Rule, type Span } from "./rule";
 
 interface Cue {
   readonly word: string;
+  /** Where the three characters that the table holds start in `word`. */
+  readonly offset: number;
   readonly rule: Rule;
+  /** Another cue in the same slot. */
+  readonly next: Cue | undefined;
 }
 
 const CHUNK = 16384;
+// Longer than any cue. One that two chunks share is found twice, which merging undoes.
+const OVERLAP = 32;
 // Each step looks at four places, and reads six bytes.
 const STEP = 4;
-const OVERLAP = 8;
-const SLOT_BITS = 15;
+const SLOT_BITS = 16;
 const CASE_BLIND = 0xdf;
 const THREE_CASE_BLIND = 0xdfdfdf;
+const RAREST_FIRST = "zjq:/xkwvb_-yhg.fmupdclisnoarte ";
 // A secret that starts this near the end of another may reach past it: `KEY=-----BEGIN PRIVATE KEY-----`.
 const REACH = 64;
 
@@ -20,18 +26,25 @@ const REACH = 64;
  * as alternatives is several times slower, and slows with each word.
  */
 export class Scanner {
-  private readonly bytes = Buffer.alloc(CHUNK + OVERLAP);
+  private readonly bytes = Buffer.alloc(CHUNK + 2 * STEP);
   private readonly view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
-  /** For each slot, its place in `groups`; the first group is empty. */
+  /** For each slot, its place in `cues`, which has room for 255; 0 is none. */
   private readonly slots = new Uint8Array(2 ** SLOT_BITS);
-  private readonly groups: Cue[][] = [[]];
+  private readonly cues: (Cue | undefined)[] = [undefined];
 
   constructor(rules: readonly Rule[]) {
+    const commonness = new Uint8Array(128);
+    for (let rank = 0; rank < RAREST_FIRST.length; rank++) commonness[RAREST_FIRST.charCodeAt(rank)] = rank;
     for (const rule of rules) {
-      for (const word of rule.cues) {
-        const slot = slotOf(word.charCodeAt(0) | (word.charCodeAt(1) << 8) | (word.charCodeAt(2) << 16));
-        this.slots[slot] ||= this.groups.push([]) - 1;
-        this.groups[this.slots[slot] ?? 0]?.push({ word, rule });
+      for (const cue of rule.cues) {
+        const word = cue.toLowerCase();
+        const offset = rarestThree(word, commonness);
+        const slot = slotOf(
+          word.charCodeAt(offset) | (word.charCodeAt(offset + 1) << 8) | (word.charCodeAt(offset + 2) << 16),
+        );
+        const place = this.slots[slot] || this.cues.length;
+        this.slots[slot] = place;
+        this.cues[place] = { word, offset, rule, next: this.cues[place] };
       }
     }
   }
@@ -39,17 +52,24 @@ export class Scanner {
   /** The secrets of a text, in order and apart. */
   secretsIn(text: string): Span[] {
     const found: Span[] = [];
-    for (let base = 0; base < text.length; base += CHUNK) {
-      // Latin-1 keeps each character's low byte, so places agree; `tryRules` checks the real characters.
-      const length = Math.min(CHUNK, this.bytes.write(text.slice(base, base + CHUNK + OVERLAP), "latin1"));
-      for (let at = this.nextHit(0, length); at < length; at = this.nextHit(at + STEP, length)) {
-        for (let place = at; place < at + STEP; place++) {
-          const group = this.slots[slotOf(this.view.getInt32(place, true))];
-          if (group) tryRules(this.groups[group] ?? [], text, base + place, found);
-        }
+    if (text.length <= CHUNK) this.scan(text, text, 0, found);
+    else {
+      for (let base = 0; base < text.length; base += CHUNK - OVERLAP) {
+        this.scan(text.slice(base, base + CHUNK), text, base, found);
       }
     }
     return found.length > 1 ? merge(found) : found;
+  }
+
+  private scan(chunk: string, text: string, base: number, found: Span[]): void {
+    // Latin-1 keeps each character's low byte, so places agree. The rules read the real characters.
+    const length = this.bytes.write(chunk, "latin1");
+    for (let hit = this.nextHit(0, length); hit < length; hit = this.nextHit(hit + 1, length)) {
+      for (let cue = this.cues[this.slots[slotOf(this.view.getInt32(hit, true))] ?? 0]; cue; cue = cue.next) {
+        const at = hit - cue.offset;
+        if (this.holds(cue.word, at, length)) apply(cue.rule, text, base + at, found);
+      }
+    }
   }
 
   private nextHit(from: number, length: number): number {
@@ -57,42 +77,48 @@ export class Scanner {
     for (let at = from; at < length; at += STEP) {
       const first = view.getInt32(at, true);
       const third = view.getInt32(at + 2, true);
-      if (slots[slotOf(first)] || slots[slotOf(first >> 8)] || slots[slotOf(third)] || slots[slotOf(third >> 8)]) {
-        return at;
-      }
+      if (slots[slotOf(first)]) return at;
+      if (slots[slotOf(first >> 8)]) return at + 1;
+      if (slots[slotOf(third)]) return at + 2;
+      if (slots[slotOf(third >> 8)]) return at + 3;
     }
     return length;
   }
+
+  private holds(word: string, at: number, length: number): boolean {
+    if (at < 0 || at + word.length > length) return false;
+    for (let index = 0; index < word.length; index++) {
+      if ((this.view.getUint8(at + index) ^ word.charCodeAt(index)) & CASE_BLIND) return false;
+    }
+    return true;
+  }
 }
 
-/** A multiplicative hash of the three low bytes. */
+/** Where a word's rarest three characters start: `requirepass` is not sought by the `req` of every request. */
+function rarestThree(word: string, commonness: Uint8Array): number {
+  let best = 0;
+  let least = Number.POSITIVE_INFINITY;
+  for (let at = 0; at + 3 <= word.length; at++) {
+    const sum =
+      (commonness[word.charCodeAt(at)] ?? 0) +
+      (commonness[word.charCodeAt(at + 1)] ?? 0) +
+      (commonness[word.charCodeAt(at + 2)] ?? 0);
+    if (sum < least) {
+      best = at;
+      least = sum;
+    }
+  }
+  return best;
+}
+
+/** A hash of the three low bytes. Any odd factor is right; with this one, little in code and prose shares a cue's slot. */
 function slotOf(bytes: number): number {
-  return Math.imul(bytes & THREE_CASE_BLIND, 0x9e3779b1 | 0) >>> (32 - SLOT_BITS);
+  return Math.imul(bytes & THREE_CASE_BLIND, 0x46a17d7f) >>> (32 - SLOT_BITS);
 }
 
-function tryRules(cues: readonly Cue[], text: string, at: number, found: Span[]): void {
-  const last = found.at(-1);
+function apply(rule: Rule, text: string, at: number, found: Span[]): void {
+  const last = found.length > 0 ? found[found.length - 1] : undefined;
   if (last && at >= last.start && at < last.end - REACH) return;
-  for (const { word, rule } of cues) {
-    const span = standsAt(word, text, at) ? rule.find(text, at) : null;
-    if (span) found.push(span);
-  }
-}
-
-function standsAt(word: string, text: string, at: number): boolean {
-  if (at + word.length > text.length) return false;
-  for (let index = 0; index < word.length; index++) {
-    if ((text.charCodeAt(at + index) ^ word.charCodeAt(index)) & CASE_BLIND) return false;
-  }
-  return true;
-}
-
-function merge(spans: Span[]): Span[] {
-  const merged: Span[] = [];
-  for (const span of spans.sort((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (!last || span.start > last.end) merged.push(span);
-    else if (span.end > last.end) merged[merged.length - 1] = { start: last.start, end: span.end };
-  }
-  return merged;
+  const span = rule.find(text, at);
+  if (span) found.push(span);
 }

@@ -11,7 +11,8 @@ export interface Value extends Span {
 // With a language's prefix (`b"`, `$'`), and the backslashes of JSON inside JSON.
 const OPENING_QUOTE = /[bru$@N]?(\\{0,7})("""|'''|["'`])/y;
 // White space, a closing quote or tag, a written-out line break, or the next pair of a query or a connection string.
-const BARE_END = /\s|\\{0,7}["'`](?![A-Za-z\d])|\\[nr]|<\/|[&;,](?=[A-Za-z_][\w. -]{0,32}=|["'])|&&/;
+const BARE_END =
+  /(?<!\\) |[^\S ]|\0|%26|\\{0,7}["'`](?![A-Za-z\d])|\\[nr]|<\/|[&;,](?=[A-Za-z_][\w. -]{0,32}=|["'])|&&|\)(?::(?!\S)|\]\()/;
 const CLOSERS = ",;)}]\\";
 // In `ask("Password: ")` and `"token=" + token + "&"`, the quote after the name closes a string.
 const BETWEEN_STRINGS = /^(?:\s|[,;.)\]}>]+(?:\s|$)|[+,.].*[+,.]\s?$|\+[\w.]+[);]*$|\\[nr])/;
