@@ -2,39 +2,50 @@
  * Which coding agents are on this machine, what each is doing, and what can be done about it. Read-only.
  * @packageDocumentation
  */
+export { buildSituation } from "./calls/build-situation";
+export type { CallFailure, CallOptions } from "./calls/call";
+export { certifyStore } from "./calls/certify-store";
+export { type Join, joinTranscripts } from "./calls/join-transcripts";
+export { type MapRow, mapSessions } from "./calls/map-sessions";
+export { openTranscript } from "./calls/open-transcript";
+export { type Peek, type PeekOptions, peekSession } from "./calls/peek-session";
+export { precheckResume, precheckSession } from "./calls/precheck-resume";
+export {
+  type ConversationFailure,
+  type ConversationOptions,
+  type Page,
+  readConversation,
+} from "./calls/read-conversation";
+export { readTail, type Tail } from "./calls/read-tail";
+export type { Listing, ListOptions } from "./calls/rows/listing";
+export type { MapOptions } from "./calls/rows/map-filter";
+export { isLive, type ResumeCommand, type Row, type RowOptions } from "./calls/rows/row";
+export type { PeekFailure } from "./calls/rows/selected";
+export { type Child, type Trace, type TraceOptions, traceChildren } from "./calls/trace-children";
+export type { Transcript, TranscriptFailure } from "./calls/transcript";
+export type { SelectorFailure } from "./catalog/selector";
+export type { Certification, Defect, StoreFailure } from "./entwurf/certify";
+export type { IdentityReason } from "./entwurf/gate";
+export type { Unanswered } from "./entwurf/lineage";
+export type { Ready } from "./entwurf/precheck";
+export type { Citizen } from "./entwurf/record-schema";
+export type { ResumeReason } from "./entwurf/refusals";
+export type { Liveness } from "./entwurf/sockets";
+export type { Verb } from "./entwurf/verbs";
+export type { ProcessClaim } from "./evidence/claims";
+export type { ProcessSign } from "./evidence/presence";
 export type { Failure } from "./failure";
-export type { TranscriptEvent } from "./harness/events";
-export type { Harness, Header, Parent, ProcessClaim, TranscriptSource } from "./harness/harness";
-export type { Entry } from "./harness/json";
-export type { HarnessOptions } from "./harness/table";
-export type { Unanswered } from "./session/lineage";
-export type { Listing, ListOptions } from "./session/listing";
-export { type MapOptions, type MapRow, mapSessions } from "./session/map";
-export { type Peek, type PeekFailure, peekSession } from "./session/peek";
-export { precheckResume, precheckSession, type Ready } from "./session/precheck";
-export type { ResumeCommand, ResumeReason } from "./session/resume";
-export { isLive, type Row, type RowOptions, type Verb } from "./session/row";
-export type { SelectorFailure } from "./session/selector";
-export { buildSituation } from "./session/situation";
-export type { Liveness } from "./session/sockets";
-export { type Child, type Trace, type TraceOptions, traceChildren } from "./session/trace";
-export { type Certification, certifyStore, type Defect, type StoreFailure } from "./store/certify";
-export type { Citizen } from "./store/record-schema";
-export type { CallFailure, CallOptions } from "./system/call";
+export type { TranscriptEvent } from "./format/events";
+export type { Parent } from "./format/reader";
+export type { Harness, Header, TranscriptSource } from "./harness/custom";
+export { BACKENDS, type Backend, type HarnessOptions } from "./harness/table";
+export type { Entry } from "./source/json";
 export { nodeSystem } from "./system/node";
 export type { Diagnostic, DiagnosticReason, Listed, Scope } from "./system/scope";
 export type { FileKind, FileStat, FolderEntry, OpenFile, ProcessEvidence, ProcessStart, System } from "./system/system";
+export type { Json } from "./text/json";
 export { oneLine } from "./text/printable";
 export { shellCommand } from "./text/shell";
-export type { IdentityReason } from "./transcript/gate";
-export type { Message, ToolCall } from "./transcript/history";
-export type { State } from "./transcript/state";
-export type { Conversation, Model, Summary, TextOptions } from "./transcript/summary";
-export {
-  type Join,
-  joinTranscripts,
-  openTranscript,
-  readTail,
-  type Tail,
-  type Transcript,
-} from "./transcript/transcript";
+export type { Item } from "./transcript/items";
+export { PHASES, type Phase, STATES, type State } from "./transcript/state";
+export type { Author, Conversation, Message, Model, Summary, TextOptions, ToolCall } from "./transcript/summary";

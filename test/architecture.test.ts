@@ -2,20 +2,28 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { expect, it } from "vitest";
 
-/** What each part of `src/` may import, besides itself and `failure.ts`. */
+/** Each part of the reading side may import those before it. */
+const LAYERS = [
+  "failure",
+  "text",
+  "system",
+  "source",
+  "evidence",
+  "format",
+  "transcript",
+  "entwurf",
+  "harness",
+  "catalog",
+  "search",
+  "usage",
+  "calls",
+  "index",
+];
+/** What the other parts of `src/` may import. */
 const MAY_IMPORT: Record<string, string[]> = {
-  failure: [],
-  text: [],
-  system: [],
-  store: ["system"],
-  evidence: ["system"],
-  harness: ["system", "evidence"],
-  transcript: ["system", "store", "harness", "text"],
-  session: ["system", "store", "harness", "transcript"],
-  index: ["system", "store", "harness", "transcript", "session", "text"],
-  testing: ["system", "store"],
-  handoff: ["text"],
-  cli: ["index", "handoff", "text"],
+  testing: ["system", "entwurf", "harness"],
+  handoff: ["text", "system", "harness", "index"],
+  cli: ["index", "calls", "handoff", "text"],
 };
 
 const FILES = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
@@ -36,7 +44,11 @@ function localImportsOf(file: string): string[] {
 
 it("imports one way", () => {
   const strays = FILES.flatMap((file) => {
-    const allowed = [partOf(file), "failure", ...(MAY_IMPORT[partOf(file)] ?? [])];
+    const allowed = [
+      partOf(file),
+      "failure",
+      ...(MAY_IMPORT[partOf(file)] ?? LAYERS.slice(0, LAYERS.indexOf(partOf(file)))),
+    ];
     return localImportsOf(file).flatMap((path) => (allowed.includes(partOf(path)) ? [] : `${file} -> ${path}`));
   });
   expect(strays).toEqual([]);

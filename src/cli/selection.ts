@@ -5,6 +5,8 @@ import { STATE_TONES } from "./report/words";
 export const ROW_FLAGS: Flags = {
   root: { value: "BACKEND=DIR", multiple: true, help: "another home to search: codex=~/.codex-work" },
   "self-id": { value: "ID", help: "mark this session's row as yours" },
+  "no-processes": { help: "read files alone, as for a backup" },
+  "no-mask": { help: "show keys, tokens and passwords" },
 };
 
 export function rowOptions(args: Arguments): RowOptions {
@@ -13,7 +15,12 @@ export function rowOptions(args: Arguments): RowOptions {
     if (!backend || !path) throw new UsageError(`--root takes BACKEND=DIR, not "${root}"`);
     return { backend, path };
   });
-  return { roots, selfId: args.text("self-id") };
+  return {
+    roots,
+    selfId: args.text("self-id"),
+    processes: !args.has("no-processes"),
+    maskSecrets: !args.has("no-mask"),
+  };
 }
 
 /** The arguments are the parts of the help that differ between commands. */

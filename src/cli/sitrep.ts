@@ -1,4 +1,12 @@
-import { buildSituation, certifyStore, mapSessions, peekSession, precheckSession, traceChildren } from "../index";
+import {
+  buildSituation,
+  certifyStore,
+  mapSessions,
+  peekSession,
+  precheckSession,
+  readConversation,
+  traceChildren,
+} from "../index";
 import { answer } from "./answer";
 import { type Command, runProgram } from "./program";
 import { listingReport, traceReport } from "./report/listing";
@@ -45,6 +53,7 @@ const COMMANDS: readonly Command[] = [
       tools: { short: "t", value: "N", help: "the last N tool calls (5)" },
       chars: { short: "c", value: "N", help: "at most N characters of each (200)" },
       thinking: { help: "also the last thinking block" },
+      answer: { help: "the whole final reply" },
       ...ROW_FLAGS,
     },
     examples: ["sitrep peek b0ae2b --thinking", "sitrep peek 019fd93b-050c -m 10 -c 1000"],
@@ -54,9 +63,35 @@ const COMMANDS: readonly Command[] = [
         ...rowOptions(args),
         ...text,
         thinking: args.has("thinking"),
+        answer: args.has("answer"),
       });
       const isBrief = Object.values(text).every((value) => value === undefined);
       return answer(args, peek, (value, screen) => peekReport(value, screen, isBrief));
+    },
+  },
+  {
+    name: "show",
+    summary: "a session's whole conversation",
+    operands: ["SELECTOR"],
+    flags: {
+      after: { value: "CURSOR", help: "only what follows this page" },
+      limit: { value: "N", help: "at most N items" },
+      last: { value: "N", help: "start at the last N items" },
+      thinking: { help: "also the thinking blocks" },
+      ...ROW_FLAGS,
+    },
+    examples: ["sitrep show b0ae2b --last 20"],
+    run(args) {
+      const page = readConversation(args.operands[0] ?? "", {
+        ...rowOptions(args),
+        after: args.text("after"),
+        limit: args.count("limit") ?? Number.POSITIVE_INFINITY,
+        last: args.count("last"),
+        thinking: args.has("thinking"),
+      });
+      return answer(args, page, ({ items }, screen) =>
+        items.map((item) => wrap(screen, "", "text" in item ? item.text : item.kind)).join("\n"),
+      );
     },
   },
   {

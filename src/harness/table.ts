@@ -1,15 +1,29 @@
-import { absolute } from "../system/paths";
+import type { Reader } from "../format/reader";
 import type { Scope } from "../system/scope";
-import { antigravity } from "./antigravity";
-import { claudeCode } from "./claude-code";
-import { codex } from "./codex";
-import { copilot } from "./copilot";
-import { gemini } from "./gemini";
-import type { Harness } from "./harness";
-import { omp, pi } from "./pi";
+import type { Harness } from "./custom";
+import {
+  antigravityHomes,
+  CLAUDE_HOME,
+  CODEX_HOME,
+  COPILOT_HOME,
+  folderOf,
+  geminiHome,
+  type MovableHome,
+  ompHomes,
+  piHomes,
+} from "./homes";
 
-/** Where two harnesses claim one file, the earlier row wins. */
-export const BUILT_IN: readonly Harness[] = [pi, omp, codex, gemini, copilot, antigravity, claudeCode];
+/**
+ * The harnesses that are built in. Where two could claim one file, the earlier does.
+ * @public
+ */
+export const BACKENDS = ["pi", "omp", "codex", "gemini", "copilot", "antigravity", "claude-code"] as const;
+
+/**
+ * A harness that is built in.
+ * @public
+ */
+export type Backend = (typeof BACKENDS)[number];
 
 /**
  * Which programs to read, and where.
@@ -22,20 +36,34 @@ export interface HarnessOptions {
   readonly roots?: readonly { readonly backend: string; readonly path: string }[] | undefined;
 }
 
-export function harnessesOf({ harnesses = [] }: HarnessOptions): Harness[] {
-  return [...harnesses, ...BUILT_IN.filter(({ backend }) => !harnesses.some((own) => own.backend === backend))];
+/** A harness whose code is loaded only once it has something to read. */
+export interface Registered {
+  /** The homes that this machine's environment names. They need not exist. */
+  homes(scope: Scope): readonly string[];
+  load(): Promise<Reader>;
 }
 
-export function harnessFor(backend: string | null | undefined, options: HarnessOptions): Harness | undefined {
-  const matches = (harness: Harness): boolean => harness.backend === backend;
-  return options.harnesses?.find(matches) ?? BUILT_IN.find(matches);
-}
+const at =
+  (home: MovableHome): Registered["homes"] =>
+  ({ system }) => [folderOf(home, system)];
 
-export function homesOf(harness: Harness, scope: Scope, { roots = [] }: HarnessOptions): readonly string[] {
-  return scope.once(`${harness.backend} homes`, () => {
-    const extra = roots
-      .filter(({ backend }) => backend === harness.backend)
-      .map(({ path }) => absolute(scope.system, path));
-    return [...new Set([...harness.homes(scope), ...extra])];
-  });
+const BUILT_IN: Readonly<Record<Backend, Registered>> = {
+  pi: { homes: piHomes, load: async () => (await import("./pi")).pi },
+  omp: { homes: ompHomes, load: async () => (await import("./pi")).omp },
+  codex: { homes: at(CODEX_HOME), load: async () => (await import("./codex")).codex },
+  gemini: { homes: ({ system }) => [geminiHome(system)], load: async () => (await import("./gemini")).gemini },
+  copilot: { homes: at(COPILOT_HOME), load: async () => (await import("./copilot")).copilot },
+  antigravity: { homes: antigravityHomes, load: async () => (await import("./antigravity")).antigravity },
+  "claude-code": { homes: at(CLAUDE_HOME), load: async () => (await import("./claude-code")).claudeCode },
+};
+
+/** Every harness of a call by its backend, the caller's own first. */
+export function harnessTable({ harnesses = [] }: HarnessOptions): ReadonlyMap<string, Registered> {
+  const table = new Map<string, Registered>();
+  for (const harness of harnesses) {
+    const load = async (): Promise<Reader> => (await import("./adapter")).adapt(harness);
+    if (!table.has(harness.backend)) table.set(harness.backend, { homes: (scope) => harness.homes(scope), load });
+  }
+  for (const backend of BACKENDS) if (!table.has(backend)) table.set(backend, BUILT_IN[backend]);
+  return table;
 }

@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import { codeOf, messageOf } from "../failure";
-import { MAX_RECORD_BYTES, TooLarge } from "./limits";
+import { MAX_RECORD_BYTES, TooLarge, Unreadable } from "./limits";
 import type { FileKind, FileStat, OpenFile, System } from "./system";
 
 /**
@@ -12,6 +12,7 @@ export type DiagnosticReason =
   | "unrecognised"
   | "too-large"
   | "malformed-line"
+  | "internal-error"
   | "store-unreadable"
   | "platform-unsupported"
   | "socket-dir-read-error"
@@ -61,7 +62,10 @@ export interface Scope {
 /** Thrown at a pause once the caller's signal has fired. */
 export class Aborted extends Error {}
 
-const SLICE_MS = 10;
+/** What a visitor gives to end its loop. */
+export const STOP: unique symbol = Symbol("stop");
+
+const SLICE_SECONDS = 0.01;
 
 /** A `Scope` that also shares the event loop and lends buffers. */
 export class CallScope implements Scope {
@@ -69,28 +73,29 @@ export class CallScope implements Scope {
   readonly spareBuffers: Buffer[] = [];
   private readonly reported = new Map<string, Diagnostic>();
   private readonly computed = new Map<string, unknown>();
-  private pausedAt: number;
+  // Not the system's clock, which may stand still.
+  private pausedAt = process.uptime();
 
   constructor(
     readonly system: System,
     readonly signal: AbortSignal | undefined,
-  ) {
-    this.pausedAt = system.now();
-  }
+  ) {}
 
   get diagnostics(): Diagnostic[] {
     return [...this.reported.values()];
   }
 
-  /** Reads are synchronous, which is several times faster, so long loops ask this and then `pause`. */
-  isPauseDue(): boolean {
-    return this.system.now() - this.pausedAt >= SLICE_MS;
-  }
-
-  async pause(): Promise<void> {
-    await new Promise(setImmediate);
-    this.pausedAt = this.system.now();
-    this.throwIfAborted();
+  /**
+   * Visits items in turn, until `visit` gives `STOP`; says whether it saw them all. Reads are synchronous, which is
+   * several times faster, so every long loop goes through here to share the event loop and to honour the signal.
+   */
+  async each<Item>(items: Iterable<Item>, visit: (item: Item) => unknown): Promise<boolean> {
+    for (const item of items) {
+      if (process.uptime() - this.pausedAt >= SLICE_SECONDS) await this.pause();
+      const outcome = visit(item);
+      if ((outcome instanceof Promise ? await outcome : outcome) === STOP) return false;
+    }
+    return true;
   }
 
   throwIfAborted(): void {
@@ -140,12 +145,18 @@ export class CallScope implements Scope {
 
   reportThrown(path: string, thrown: unknown): void {
     if (thrown instanceof Aborted) throw thrown;
-    this.report(codeOf(thrown) === "ETOOLARGE" ? "too-large" : "unreadable", path, messageOf(thrown));
+    this.report(reasonFor(thrown), path, messageOf(thrown));
   }
 
   once<Value>(key: string, compute: () => Value): Value {
     if (!this.computed.has(key)) this.computed.set(key, compute());
     return this.computed.get(key) as Value;
+  }
+
+  private async pause(): Promise<void> {
+    await new Promise(setImmediate);
+    this.pausedAt = process.uptime();
+    this.throwIfAborted();
   }
 
   private kindBehindLink(path: string): FileKind {
@@ -155,10 +166,16 @@ export class CallScope implements Scope {
   }
 }
 
+/** A fault of the file has a code, as the system's errors do. Anything else is a fault of the code that read it. */
+export function reasonFor(thrown: unknown): "too-large" | "unreadable" | "internal-error" {
+  if (thrown instanceof TooLarge) return "too-large";
+  return codeOf(thrown) === undefined ? "internal-error" : "unreadable";
+}
+
 /** All bytes of a regular file of at most `limit` bytes. */
 export function readWhole(file: OpenFile, limit: number): Buffer {
   const { kind, size } = file.stat;
-  if (kind !== "file") throw new Error("not a regular file");
+  if (kind !== "file") throw new Unreadable("not a regular file");
   if (size > limit) throw new TooLarge("the file", limit);
   const bytes = Buffer.allocUnsafe(size);
   const count = file.read(bytes, size, 0);

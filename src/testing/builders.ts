@@ -1,4 +1,4 @@
-import type { Citizen } from "../store/record-schema";
+import type { Citizen } from "../entwurf/record-schema";
 import type { BuiltFile, Script } from "./script";
 import {
   type Writer,

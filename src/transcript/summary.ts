@@ -1,6 +1,35 @@
-import type { Parent } from "../harness/harness";
-import type { Message, ToolCall } from "./history";
+import type { Parent } from "../format/reader";
 import type { State } from "./state";
+
+/**
+ * Who said something. An `agent` is another agent, or a notice of the harness.
+ * @public
+ */
+export type Author = "person" | "assistant" | "agent";
+
+/**
+ * One line of the conversation.
+ * @public
+ */
+export interface Message {
+  readonly role: "user" | "assistant";
+  readonly author: Author;
+  readonly text: string;
+  readonly at: string | null;
+}
+
+/**
+ * One tool call. It is `unanswered` when its turn went on or ended without a result.
+ * @public
+ */
+export interface ToolCall {
+  readonly name: string;
+  readonly status: "running" | "done" | "failed" | "unanswered";
+  /** The command, path or other main input. */
+  readonly summary: string;
+  readonly output: string | null;
+  readonly at: string | null;
+}
 
 /**
  * How much text to return.
@@ -38,17 +67,22 @@ export interface Summary {
   /** Why the state is `unknown`, else `null`. */
   readonly unknownBecause: "not-verified" | "line-too-long" | "search-limit" | "malformed" | "no-outcome" | null;
   readonly pendingTools: readonly string[];
+  /** What a blocked session asks: the question and its options, the plan, or the command. */
+  readonly question: string | null;
   /** The harness's message for a `failed` turn. */
   readonly error: string | null;
   /** Agents that were still at work when the last turn ended. */
   readonly backgroundAgents: number;
   /** The age of the state. Unlike the file's time, it does not move with bookkeeping. */
   readonly lastEventAt: string | null;
+  readonly startedAt: string | null;
+  /** The git branch, where the harness records it. */
+  readonly branch: string | null;
   readonly model: Model | null;
-  /** The input of the last request, cache included. */
+  /** The newest size of the context that the harness recorded, cache included. */
   readonly contextTokens: number | null;
   readonly title: string | null;
-  /** The first text that a person gave. */
+  /** The first text that a person gave; for a subagent, its first prompt. */
   readonly task: string | null;
   readonly parent: Parent | null;
 }

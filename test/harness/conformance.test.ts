@@ -1,7 +1,6 @@
 // What every harness must do. A harness that cannot says why here.
 import { describe, expect, it } from "vitest";
-import { BUILT_IN } from "../../src/harness/table";
-import { type Harness, mapSessions, type Peek, peekSession } from "../../src/index";
+import { BACKENDS, type Harness, mapSessions, type Peek, peekSession } from "../../src/index";
 import type { Backend, Step } from "../../src/testing";
 import { mapRows, peek, texts, value } from "../support/calls";
 import { FINISHED, inMemory, jsonl, RUNNING, type SessionOptions } from "../support/world";
@@ -40,7 +39,7 @@ const TWO_CALLS: Step[] = [
 ];
 
 it("covers every built-in harness", () => {
-  expect(BUILT_IN.map(({ backend }) => backend).sort()).toEqual(Object.keys(HARNESSES).sort());
+  expect(BACKENDS.toSorted()).toEqual(Object.keys(HARNESSES).sort());
 });
 
 describe.each(Object.keys(HARNESSES) as Backend[])("%s", (backend) => {

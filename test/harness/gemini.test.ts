@@ -71,7 +71,7 @@ it.each<[string, object[], string[]]>([
       reply("kept", { model: undefined }),
       { $patch: { removeIds: ["a", "b"] } },
     ],
-    ["kept"],
+    ["a", "b"],
   ],
 ])("applies %s to the messages, but not to the task", async (_, lines, expected) => {
   const session = await read(user("a"), reply("b"), ...lines);

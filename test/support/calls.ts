@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { ResultAsync } from "neverthrow";
+import { onTestFinished, vi } from "vitest";
 import {
   buildSituation,
   type MapOptions,
@@ -48,4 +49,14 @@ export function texts({ messages }: Peek): string[] {
 /** Seeded, so that a failure repeats. `FUZZ_RUNS` and `FUZZ_SEED` make a longer or another run. */
 export function runs(usual: number): { seed: number; numRuns: number } {
   return { seed: Number(process.env.FUZZ_SEED ?? 20270101), numRuns: Number(process.env.FUZZ_RUNS ?? usual) };
+}
+
+/** A signal that fires at the first pause, with every chance to pause taken. The system's clock stays as it is. */
+export function abortAtFirstPause(): AbortSignal {
+  let seconds = 0;
+  const uptime = vi.spyOn(process, "uptime").mockImplementation(() => seconds++);
+  onTestFinished(() => uptime.mockRestore());
+  const controller = new AbortController();
+  setImmediate(() => controller.abort());
+  return controller.signal;
 }

@@ -1,16 +1,15 @@
 import { basename, join } from "node:path";
-import type { Scope } from "../../system/scope";
-import type { Harness, Header, TranscriptSource } from "../harness";
-import { asObject, asText, atTopLevel, firstOf } from "../json";
-import { envPrefix, filesIn, filesInOptional, foldersIn, homeFromEnv } from "../layout";
-import { claudeClaims } from "./claims";
-import { decodeClaude } from "./decode";
+import { FileReader, type FileSession } from "../../format/file-reader";
+import type { Parent, Reader } from "../../format/reader";
+import { filesIn, filesInOptional, foldersIn } from "../../source/folders";
+import { asObject, asText, type Entry, firstOf } from "../../source/json";
+import type { TranscriptFile } from "../../source/transcript-file";
+import { CLAUDE_HOME, envPrefix } from "../homes";
+import { BOOKKEEPING, claudeGrammar } from "./decode";
+import { claudeProcesses } from "./processes";
 
-const usualHome = (scope: Scope): string => homeFromEnv(scope, "CLAUDE_CONFIG_DIR", ".claude");
-
-export const claudeCode: Harness = {
+export const claudeCode: Reader = new FileReader({
   backend: "claude-code",
-  homes: (scope) => [usualHome(scope)],
   *find(home, scope) {
     for (const project of foldersIn(scope, join(home, "projects"))) yield* filesIn(scope, project.path, /\.jsonl$/);
   },
@@ -20,22 +19,22 @@ export const claudeCode: Harness = {
     filesInOptional(scope, join(path.slice(0, -".jsonl".length), "subagents"), /^agent-.*\.jsonl$/, 2),
   // 2.0 wrote subagents beside their parent.
   mayBeSubagent: (path) => /[\\/]agent-[^\\/]*$/.test(path),
-  bookkeeping: atTopLevel(String.raw`"type":\s*"(?:api-request|progress|file-history)`),
-  processes: claudeClaims,
-  resume(nativeId, path, scope) {
+  bookkeeping: BOOKKEEPING,
+  processes: claudeProcesses,
+  resume(nativeId, path, { system }) {
     const home = /^(.+)[\\/]projects[\\/][^\\/]+[\\/][^\\/]+$/.exec(path)?.[1];
-    return [...envPrefix("CLAUDE_CONFIG_DIR", home, usualHome(scope)), "claude", "--resume", nativeId];
+    return [...envPrefix(CLAUDE_HOME, home, system), "claude", "--resume", nativeId];
   },
-};
+});
 
 function idInPath(path: string): string | null {
   return /[\\/](?:agent-([\w-]+)|([0-9a-f-]{36}))\.jsonl$/.exec(path)?.slice(1).find(Boolean) ?? null;
 }
 
 // There is no header line: every conversation line names the session, and the first one its project.
-function open(source: TranscriptSource): Header | null {
+function open(file: TranscriptFile): FileSession | null {
   let named: string | null = null;
-  const first = firstOf(source.head(), (entry) => {
+  const first = firstOf(file.head(), (entry) => {
     const id = typeof entry.type === "string" ? asText(entry.sessionId) : null;
     named ??= id;
     return id && (asText(entry.cwd) || entry.type === "user") ? entry : null;
@@ -43,33 +42,35 @@ function open(source: TranscriptSource): Header | null {
   const sessionId = asText(first?.sessionId) ?? named;
   if (sessionId === null) return null;
   const agentId = first?.isSidechain === true ? asText(first.agentId) : null;
-  const nativeId = agentId ?? currentId(source, sessionId);
-  const forkedFrom = asText(asObject(first?.forkedFrom).sessionId);
   return {
-    nativeId,
-    cwd: asText(first?.cwd),
-    startedAt: asText(first?.timestamp),
-    parent: agentId
-      ? { id: sessionId, evidence: "subagent" }
-      : forkedFrom
-        ? { id: forkedFrom, evidence: "fork" }
-        : null,
-    isSubagent: agentId !== null,
-    decode: (entries) => decodeClaude(entries, first?.isSidechain === true),
-    title: () => title(source),
+    facts: {
+      nativeId: agentId ?? currentId(file, sessionId),
+      cwd: asText(first?.cwd),
+      startedAt: asText(first?.timestamp),
+      version: asText(first?.version),
+      parent: agentId ? { id: sessionId, evidence: "subagent" } : origin(first),
+      isSubagent: agentId !== null,
+    },
+    body: () => ({ log: file.log, grammar: claudeGrammar(first?.isSidechain === true) }),
+    title: (reach) => title(file, reach),
   };
 }
 
-// Resuming in 1.x copied the old lines, old id and all, into a new file.
-function currentId(source: TranscriptSource, firstId: string): string {
-  const named = basename(source.path, ".jsonl");
-  if (named === firstId) return firstId;
-  return firstOf(source.tail('"sessionId"'), (entry) => asText(entry.sessionId)) === named ? named : firstId;
+function origin(first: Entry | null): Parent | null {
+  const id = asText(asObject(first?.forkedFrom).sessionId);
+  return id ? { id, evidence: "fork" } : null;
 }
 
-function title(source: TranscriptSource): string | null {
+// Resuming in 1.x copied the old lines, old id and all, into a new file.
+function currentId(file: TranscriptFile, firstId: string): string {
+  const named = basename(file.path, ".jsonl");
+  if (named === firstId) return firstId;
+  return firstOf(file.tail('"sessionId"'), (entry) => asText(entry.sessionId)) === named ? named : firstId;
+}
+
+async function title(file: TranscriptFile, reach: number): Promise<string | null> {
   let generated: string | null = null;
-  const custom = firstOf(source.tail('-title"'), (entry) => {
+  const custom = await file.findLast('-title"', reach, (entry) => {
     if (entry.type === "ai-title") generated ??= asText(entry.aiTitle);
     return entry.type === "custom-title" ? asText(entry.customTitle) : null;
   });

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { asPid } from "../../evidence/pid";
 import type { ProcessRules, Tie, Witness } from "../../evidence/rules";
-import { asText, type Entry, MALFORMED, parseEntry } from "../json";
-import { filesInOptional } from "../layout";
+import { filesInOptional } from "../../source/folders";
+import { asText, type Entry, MALFORMED, parseEntry } from "../../source/json";
 
 // The `<pid>.<hash>.key` files beside these are credentials.
 const PID_FILE = /^\d+\.json$/;

@@ -1,9 +1,18 @@
-import { modelAndUsage, promptOrMail, type TranscriptEvent } from "../events";
-import { asCount, asObject, asText, type Entry, parseEntry, textOf } from "../json";
+import { isMail, promptOrMail } from "../../entwurf/mail";
+import { withoutRolledBack } from "../../format/branches";
+import { type Event, modelAndUsage } from "../../format/events";
+import { CLOSES, FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
+import { asCount, asObject, asText, atTopLevel, type Entry, parseEntry, textOf } from "../../source/json";
+import type { Line } from "../../source/log";
 
 // Context that Codex sends in the user's name.
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:environment_context|user_instructions|turn_aborted|skill|subagent_notification|user_shell_command|\/?image)\b)/;
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const NO_EVENT = atTopLevel('"type":"(?!event_msg")[a-z_]+","payload"');
+const RESPONSE = "response";
+
+export const BOOKKEEPING: RegExp = atTopLevel(String.raw`"type":\s*"world_state"`);
 
 /** What differs between rollouts. */
 interface Dialect {
@@ -14,39 +23,75 @@ interface Dialect {
 }
 
 /** Codex, from the bare items of its first layout to the numbered lines of today's. */
-export function* decodeCodex(entries: Iterable<Entry>, dialect: Dialect): Generator<TranscriptEvent> {
-  const turn = new Turn();
-  let rolledBack = 0;
-  for (const entry of entries) {
-    if (typeof entry.ordinal === "number" && entry.ordinal < dialect.firstOrdinal) continue;
-    const body = entry.payload === undefined ? entry : asObject(entry.payload);
-    const at = entry.timestamp;
-    yield* facts(entry.type, body);
-    if (body.type === "thread_rolled_back") {
-      // 0.118 takes turns back by appending this, and is then at its prompt.
-      rolledBack += asCount(body.num_turns);
-      yield { kind: "turn-end", outcome: "finished", at };
-    }
-    const isItem = entry === body || entry.type === "response_item";
-    const events = isItem ? item(body, dialect, at) : entry.type === "event_msg" ? event(body, dialect, at) : [];
-    if (rolledBack === 0) yield* turn.order(body, events);
-    else if (dialect.hasTurnMarkers ? body.type === "task_started" : events.some(({ kind }) => kind === "request"))
-      rolledBack--;
-  }
-  yield* turn.release();
+export function codexGrammar(dialect: Dialect): Grammar {
+  const turnsTakenBack = (line: Line): number => {
+    const body = NO_EVENT.test(line.head) ? null : bodyOf(line.entry);
+    return body?.type === "thread_rolled_back" ? asCount(body.num_turns) : 0;
+  };
+  const startsTurn = ({ entry }: Line): boolean =>
+    dialect.hasTurnMarkers
+      ? bodyOf(entry).type === "task_started"
+      : decodeLine(entry, dialect).some(({ kind }) => kind === "turn-start");
+  return {
+    bookkeeping: BOOKKEEPING,
+    place: ({ entry }) => place(entry, dialect),
+    decode: (entries) => decode(entries, dialect),
+    idOf: ({ ordinal }) => (typeof ordinal === "number" ? `n${ordinal}` : null),
+    branch: (keep) => withoutRolledBack(keep, { turnsTakenBack, startsTurn }),
+  };
 }
 
-function facts(type: unknown, body: Entry): TranscriptEvent[] {
-  if (type === "turn_context") return modelAndUsage(asText(body.model), null, 0);
-  if (type === "token_usage_record")
-    return modelAndUsage(asText(body.model), null, asCount(asObject(body.usage).input_tokens));
-  if (body.type === "thread_settings_applied")
-    return modelAndUsage(asText(asObject(body.thread_settings).model), null, 0);
-  if (body.type !== "token_count") return [];
-  return modelAndUsage(null, null, asCount(asObject(asObject(body.info).last_token_usage).input_tokens));
+function bodyOf(entry: Entry): Entry {
+  return entry.payload === undefined ? entry : asObject(entry.payload);
 }
 
-function item(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): TranscriptEvent[] {
+function place(entry: Entry, dialect: Dialect): Place {
+  if (typeof entry.ordinal === "number" && entry.ordinal < dialect.firstOrdinal) return IGNORED;
+  const { type } = bodyOf(entry);
+  if (type === "thread_rolled_back") return OPENS;
+  const [event] = decodeLine(entry, dialect);
+  if (!event) return type === "error" ? FOLLOWS : IGNORED;
+  if (event.kind === "result" || event.kind === "turn-end") return CLOSES;
+  if (event.kind === "turn-start" || event.kind === "compaction") return OPENS;
+  return isModelOutput(event) ? RESPONSE : FOLLOWS;
+}
+
+function isModelOutput(event: Event): boolean {
+  return (
+    event.kind === "call" || event.kind === "thinking" || (event.kind === "message" && event.author === "assistant")
+  );
+}
+
+function decode(entries: readonly Entry[], dialect: Dialect): Event[] {
+  const events = entries.flatMap((entry) => decodeLine(entry, dialect));
+  const [first] = events;
+  if (first && isModelOutput(first)) events.unshift({ kind: "request", at: first.at });
+  const end = events.find(({ kind }) => kind === "turn-end");
+  if (end?.kind !== "turn-end") return events;
+  // Without markers, a reply only seemed to be the end if a call follows it.
+  if (events.findLastIndex(({ kind }) => kind === "call") > events.indexOf(end))
+    return events.filter((event) => event !== end);
+  // 0.118 reports a failure as an `error` event, followed by an ordinary `task_complete`.
+  const error = end.outcome === "finished" ? entries.map(bodyOf).findLast(({ type }) => type === "error") : undefined;
+  // A tool's result can land after its turn was aborted.
+  return [
+    ...events.filter((event) => event !== end),
+    error ? { ...end, outcome: "failed", error: asText(error.message) } : end,
+  ];
+}
+
+function decodeLine(entry: Entry, dialect: Dialect): Event[] {
+  const body = bodyOf(entry);
+  const at = entry.timestamp;
+  if (entry === body || entry.type === "response_item") return item(body, dialect, at);
+  if (entry.type === "event_msg") return event(body, dialect, at);
+  if (entry.type === "compacted") return [{ kind: "compaction", at }];
+  if (entry.type === "turn_context") return modelAndUsage(asText(body.model), null, 0);
+  if (entry.type !== "token_usage_record") return [];
+  return modelAndUsage(asText(body.model), null, asCount(asObject(body.usage).input_tokens));
+}
+
+function item(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): Event[] {
   const id = body.call_id;
   switch (body.type) {
     // A call says `status: "completed"` while it still runs; only its output tells.
@@ -55,7 +100,9 @@ function item(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): Transcript
     case "local_shell_call": {
       const name = asText(body.name) ?? "shell";
       const input = body.input ?? body.action ?? parseEntry(asText(body.arguments));
-      return [{ kind: "call", id, name, input, asks: name === "request_user_input", at }];
+      const patch = name === "apply_patch" ? (asText(input) ?? asText(asObject(input).input) ?? "") : "";
+      const edits = [...patch.matchAll(PATCHED_FILE)].map(([, path = ""]) => path.trim());
+      return [{ kind: "call", id, name, input, asks: name === "request_user_input", edits, at }];
     }
     case "function_call_output":
     case "custom_tool_call_output":
@@ -70,24 +117,36 @@ function item(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): Transcript
 }
 
 // With markers the text comes from events, because these items also hold injected context and compaction summaries.
-function mailOnly({ role, content }: Entry, at: unknown): TranscriptEvent[] {
-  return role === "user" ? promptOrMail(textOf(content), at).filter(({ kind }) => kind === "mail") : [];
+function mailOnly({ role, content }: Entry, at: unknown): Event[] {
+  const text = role === "user" ? textOf(content) : "";
+  return isMail(text) ? [{ kind: "mail", text, at }] : [];
 }
 
-function unmarkedMessage({ role, content, phase }: Entry, at: unknown): TranscriptEvent[] {
+function unmarkedMessage({ role, content, phase }: Entry, at: unknown): Event[] {
   const text = textOf(content, role === "user" ? INJECTED : undefined);
   if (role === "user") return text ? promptOrMail(text, at) : [];
   if (role !== "assistant") return [];
-  const reply: TranscriptEvent = { kind: "message", author: "assistant", text, at };
-  return phase === "commentary" ? [reply] : [{ kind: "turn-end", outcome: "finished", at }, reply];
+  const reply: Event = { kind: "message", author: "assistant", text, at };
+  return phase === "commentary" ? [reply] : [reply, { kind: "turn-end", outcome: "finished", at }];
 }
 
-function event(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): TranscriptEvent[] {
-  if (body.type === "task_started") return [{ kind: "request", at }];
-  if (body.type === "turn_aborted") return [{ kind: "turn-end", outcome: "interrupted", at }];
-  if (body.type === "task_complete") {
-    const error = asText(asObject(body.error).message) ?? asText(body.error);
-    return [{ kind: "turn-end", outcome: body.error ? "failed" : "finished", error, at }];
+function event(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): Event[] {
+  switch (body.type) {
+    case "task_started":
+      return [{ kind: "turn-start", at }];
+    case "turn_aborted":
+      return [{ kind: "turn-end", outcome: "interrupted", at }];
+    // 0.118 takes turns back by appending this, and is then at its prompt.
+    case "thread_rolled_back":
+      return [{ kind: "turn-end", outcome: "finished", at }];
+    case "task_complete": {
+      const error = asText(asObject(body.error).message) ?? asText(body.error);
+      return [{ kind: "turn-end", outcome: body.error ? "failed" : "finished", error, at }];
+    }
+    case "thread_settings_applied":
+      return modelAndUsage(asText(asObject(body.thread_settings).model), null, 0);
+    case "token_count":
+      return modelAndUsage(null, null, asCount(asObject(asObject(body.info).last_token_usage).input_tokens));
   }
   const completed = body.type === "item_completed" ? asObject(body.item) : body;
   if (completed.type === "McpToolCall" || completed.type === "mcp_tool_call_end") return [mcpResult(completed, at)];
@@ -99,7 +158,7 @@ function event(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): Transcrip
 }
 
 // In code mode every call is named `exec`, and only this event tells which MCP tool gave a result.
-function mcpResult(body: Entry, at: unknown): TranscriptEvent {
+function mcpResult(body: Entry, at: unknown): Event {
   const result = asObject(body.result);
   const tool = asText(body.tool ?? asObject(body.invocation).tool);
   return {
@@ -110,34 +169,4 @@ function mcpResult(body: Entry, at: unknown): TranscriptEvent {
     failed: false,
     at,
   };
-}
-
-/** Adds what only neighbouring lines can tell: where a step began, and whether an error came just before the turn's end. */
-class Turn {
-  private end: TranscriptEvent | null = null;
-  private hasModelOutput = false;
-
-  order(body: Entry, events: TranscriptEvent[]): TranscriptEvent[] {
-    // 0.118 reports a failure as an `error` event, followed by an ordinary `task_complete`.
-    if (body.type === "error" && this.end) {
-      this.end = { kind: "turn-end", outcome: "failed", error: asText(body.message), at: this.end.at };
-    }
-    const first = events[0];
-    if (!first) return events;
-    const before = this.release();
-    if (body.type === "task_complete") {
-      this.end = first;
-      return before;
-    }
-    // A request waits for every result, so one that is older than the model's output closed the step before.
-    if (first.kind === "result" && this.hasModelOutput) before.push({ kind: "request", at: first.at });
-    this.hasModelOutput = first.kind === "call" || first.kind === "message" || first.kind === "thinking";
-    return before.concat(events);
-  }
-
-  release(): TranscriptEvent[] {
-    const end = this.end;
-    this.end = null;
-    return end ? [end] : [];
-  }
 }

@@ -1,61 +1,69 @@
-import { basename, join } from "node:path";
-import type { Scope } from "../../system/scope";
-import type { Harness, Header, Parent, ProcessClaim, TranscriptSource } from "../harness";
-import { asCount, asObject, asText, atTopLevel, between, type Entry, firstOf, parseEntries, textOf } from "../json";
-import { envPrefix, filesIn, filesInOptional, homeFromEnv } from "../layout";
-import { decodeCodex } from "./decode";
+import { join } from "node:path";
+import { FileReader, type FileSession } from "../../format/file-reader";
+import type { Parent, Reader } from "../../format/reader";
+import { FileLog } from "../../source/file-log";
+import { asCount, asObject, asText, between, type Entry, firstOf, parseEntries, textOf } from "../../source/json";
+import type { TranscriptFile } from "../../source/transcript-file";
+import type { CallScope, Scope } from "../../system/scope";
+import { CODEX_HOME, envPrefix } from "../homes";
+import { codexGrammar } from "./decode";
+import { codexProcesses } from "./processes";
+import { homeOf, ROLLOUT_TRAITS, rolloutsIn, withHistory } from "./rollouts";
 
-const ROLLOUT = /^rollout-.*\.jsonl(?:\.zst)?$/;
-
-const usualHome = (scope: Scope): string => homeFromEnv(scope, "CODEX_HOME", ".codex");
-const homeOf = (path: string): string | undefined => /^(.+)[\\/](?:archived_)?sessions[\\/]/.exec(path)?.[1];
-
-export const codex: Harness = {
+export const codex: Reader = new FileReader({
+  ...ROLLOUT_TRAITS,
   backend: "codex",
-  homes: (scope) => [usualHome(scope)],
-  *find(home, scope) {
-    for (const folder of ["sessions", "archived_sessions"]) yield* filesIn(scope, join(home, folder), ROLLOUT, 3);
-  },
+  find: rolloutsIn,
   open,
   idInPath: (path) => /T\d\d-\d\d-\d\d-([0-9a-f-]{36})[^\\/]*$/.exec(path)?.[1] ?? null,
   mayBeSubagent: () => true,
   // A rewind starts a second file with the same id.
   newestFileWins: true,
-  bookkeeping: atTopLevel(String.raw`"type":\s*"(?:world_state|compacted)"`),
-  packed: { suffix: ".zst", unpack: async (bytes) => (await import("./zstd")).unzstd(bytes) },
-  processes,
+  processes: codexProcesses,
   resume: (nativeId, path, scope) => [
-    ...envPrefix("CODEX_HOME", homeOf(path), usualHome(scope)),
+    ...envPrefix(CODEX_HOME, homeOf(path, scope), scope.system),
     "codex",
     "resume",
     nativeId,
   ],
-};
+});
 
 // Only line 1 counts: a fork or a subagent copies its parent's header into line 2.
-function open(source: TranscriptSource, scope: Scope): Header | null {
-  const line = firstOf(source.head(), (entry) => entry) ?? {};
+function open(file: TranscriptFile, scope: CallScope): FileSession | null {
+  const line = firstOf(file.head(), (entry) => entry) ?? {};
   const isBare = line.type === undefined && "instructions" in line;
   const meta = isBare ? line : asObject(line.type === "session_meta" && line.payload);
   const nativeId = asText(meta.id);
   if (nativeId === null) return null;
-  let hasTurnMarkers: boolean | undefined;
   const parent = parentOf(meta);
-  const isArchived = /[\\/]archived_sessions[\\/]/.test(source.path);
+  const isArchived = /[\\/]archived_sessions[\\/]/.test(file.path);
+  const bases: TranscriptFile[] = [];
   return {
-    nativeId,
-    cwd: isBare ? cwdInContext(source) : asText(meta.cwd),
-    startedAt: asText(meta.timestamp) ?? asText(line.timestamp),
-    parent,
-    isSubagent: parent?.evidence === "subagent" || asObject(meta.source).subagent !== undefined,
-    isArchived,
-    *decode(entries) {
-      // Codex does not run an archived thread.
-      if (isArchived) yield { kind: "exit" };
-      hasTurnMarkers ??= line.ordinal !== undefined || startsWithMarker(source);
-      yield* decodeCodex(entries, { hasTurnMarkers, firstOrdinal: asCount(meta.subagent_history_start_ordinal) });
+    facts: {
+      nativeId,
+      cwd: isBare ? cwdInContext(file) : asText(meta.cwd),
+      startedAt: asText(meta.timestamp) ?? asText(line.timestamp),
+      branch: asText(asObject(meta.git).branch),
+      version: asText(meta.cli_version),
+      parent,
+      isSubagent: parent?.evidence === "subagent" || asObject(meta.source).subagent !== undefined,
+      isArchived,
     },
-    title: () => titles(homeOf(source.path) ?? usualHome(scope), scope).get(nativeId) ?? null,
+    async body() {
+      const hasTurnMarkers = line.ordinal !== undefined || startsWithMarker(file);
+      const own = {
+        log: file.log,
+        grammar: codexGrammar({ hasTurnMarkers, firstOrdinal: asCount(meta.subagent_history_start_ordinal) }),
+      };
+      const whole = await withHistory(file, meta, bases, scope);
+      return whole === file.log.file ? own : { log: new FileLog(whole, scope.spareBuffers), grammar: own.grammar, own };
+    },
+    title: () => titles(homeOf(file.path, scope), scope).get(nativeId) ?? null,
+    // Codex does not run an archived thread.
+    status: () => (isArchived ? [{ kind: "exit" }] : []),
+    close() {
+      for (const base of bases) base.close();
+    },
   };
 }
 
@@ -67,8 +75,8 @@ function parentOf(meta: Entry): Parent | null {
   return origin ? { id: origin, evidence: "fork" } : null;
 }
 
-function startsWithMarker(source: TranscriptSource): boolean {
-  const verdict = firstOf(source.head(), ({ payload }) => {
+function startsWithMarker(file: TranscriptFile): boolean {
+  const verdict = firstOf(file.head(), ({ payload }) => {
     const { type, role } = asObject(payload);
     if (type === "task_started") return true;
     return payload === undefined || role === "assistant" || type === "function_call" ? false : null;
@@ -76,8 +84,8 @@ function startsWithMarker(source: TranscriptSource): boolean {
   return verdict === true;
 }
 
-function cwdInContext(source: TranscriptSource): string | null {
-  return firstOf(source.head(), ({ content }) => between(between(textOf(content), "environment_context") ?? "", "cwd"));
+function cwdInContext(file: TranscriptFile): string | null {
+  return firstOf(file.head(), ({ content }) => between(between(textOf(content), "environment_context") ?? "", "cwd"));
 }
 
 function titles(home: string, scope: Scope): Map<unknown, string> {
@@ -90,14 +98,4 @@ function titles(home: string, scope: Scope): Map<unknown, string> {
     }
     return names;
   });
-}
-
-// The lock file is empty and outlives a kill; the lock on it does not.
-function processes(home: string, scope: Scope): ProcessClaim[] {
-  const locks = filesInOptional(scope, join(home, "thread-writer-locks"), /^[^.].*\.lock$/).flatMap((path) => {
-    const stat = scope.stat(path);
-    return stat ? [{ nativeId: basename(path, ".lock"), stat }] : [];
-  });
-  const holders = locks.length ? scope.system.lockHolders(locks.map(({ stat }) => stat)) : [];
-  return locks.map(({ nativeId }, index) => ({ status: "unknown", pid: null, ...holders[index], nativeId }));
 }

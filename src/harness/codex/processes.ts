@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
 import type { ProcessRules, Tie, Witness } from "../../evidence/rules";
 import { isInside } from "../../evidence/sight";
-import { parseEntry } from "../json";
-import { filesInOptional } from "../layout";
+import { filesInOptional } from "../../source/folders";
+import { parseEntry } from "../../source/json";
 
 const LOCKS = "thread-writer-locks";
 const LOCK = /\/thread-writer-locks\/([^/.][^/]*)\.lock$/;

@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import { asPid, CLOCK_SLACK_MS } from "../../evidence/pid";
 import type { Candidate, ProcessRules, Tie, Witness } from "../../evidence/rules";
+import { foldersIn } from "../../source/folders";
+import { asObject, asText, parseEntry } from "../../source/json";
 import type { Scope } from "../../system/scope";
-import { asObject, asText, parseEntry } from "../json";
-import { foldersIn } from "../layout";
 
 const OPEN_LIST = "open-sessions-state.json";
 

@@ -1,6 +1,6 @@
 import { CST, Parser } from "yaml";
+import { asText } from "../../source/json";
 import type { Scope } from "../../system/scope";
-import { asText } from "../json";
 
 /** The session's name in `workspace.yaml`. The syntax tree is enough, and keeps a name such as `1.10` as text. */
 export function nameIn(text: string, path: string, scope: Scope): string | null {

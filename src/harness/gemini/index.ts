@@ -1,17 +1,18 @@
 import { basename, dirname, join } from "node:path";
+import { FileReader, type FileSession } from "../../format/file-reader";
+import type { Reader } from "../../format/reader";
+import { ancestor, filesIn, filesInOptional, foldersIn } from "../../source/folders";
+import { asObject, asObjects, asText, firstOf, parseEntry } from "../../source/json";
+import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
-import type { Harness, Header, TranscriptSource } from "../harness";
-import { asObject, asObjects, asText, firstOf, parseEntry } from "../json";
-import { ancestor, envPrefix, filesIn, filesInOptional, foldersIn, homeFromEnv } from "../layout";
-import { decodeGemini } from "./decode";
+import { envPrefix, GEMINI_USER_HOME } from "../homes";
+import { geminiGrammar, takenBackEnding } from "./decode";
+import { geminiProcesses } from "./processes";
 
 const CHAT = /\.jsonl?$/;
 
-const userHome = (scope: Scope): string => homeFromEnv(scope, "GEMINI_CLI_HOME", "");
-
-export const gemini: Harness = {
+export const gemini: Reader = new FileReader({
   backend: "gemini",
-  homes: (scope) => [join(userHome(scope), ".gemini")],
   *find(home, scope) {
     for (const project of foldersIn(scope, join(home, "tmp"))) yield* filesIn(scope, join(project.path, "chats"), CHAT);
   },
@@ -22,11 +23,12 @@ export const gemini: Harness = {
   // Resuming a `.json` session adds a `.jsonl` twin.
   newestFileWins: true,
   packed: { suffix: ".json", unpack: toLines },
-  resume(nativeId, path, scope) {
+  processes: geminiProcesses,
+  resume(nativeId, path, { system }) {
     const home = /^(.+)[\\/]\.gemini[\\/]tmp[\\/]/.exec(path)?.[1];
-    return [...envPrefix("GEMINI_CLI_HOME", home, userHome(scope)), "gemini", "--resume", nativeId];
+    return [...envPrefix(GEMINI_USER_HOME, home, system), "gemini", "--resume", nativeId];
   },
-};
+});
 
 // Before 0.39 a session was one JSON document: the header's keys, and `messages`.
 function toLines(bytes: Uint8Array): Uint8Array {
@@ -34,23 +36,27 @@ function toLines(bytes: Uint8Array): Uint8Array {
   return Buffer.from([header, ...asObjects(messages)].map((entry) => `${JSON.stringify(entry)}\n`).join(""));
 }
 
-async function open(source: TranscriptSource, scope: Scope): Promise<Header | null> {
-  const header = firstOf(source.head(), (entry) => entry) ?? {};
+async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | null> {
+  const header = firstOf(file.head(), (entry) => entry) ?? {};
   const nativeId = asText(header.sessionId);
   const hash = asText(header.projectHash);
   if (nativeId === null || hash === null) return null;
-  const isNested = basename(ancestor(source.path, 2)) === "chats";
+  const isNested = basename(ancestor(file.path, 2)) === "chats";
   const isSubagent = isNested || header.kind === "subagent";
-  const summary = (): string | null => firstOf(source.tail('"summary"'), ({ $set }) => asText(asObject($set).summary));
+  const summary = (reach: number): Promise<string | null> =>
+    file.findLast('"summary"', reach, ({ $set }) => asText(asObject($set).summary));
   return {
-    nativeId,
-    cwd: await projectRoot(ancestor(source.path, isNested ? 3 : 2), hash, scope),
-    startedAt: asText(header.startTime),
-    parent: isNested ? { id: basename(dirname(source.path)), evidence: "subagent" } : null,
-    isSubagent,
-    decode: decodeGemini,
+    facts: {
+      nativeId,
+      cwd: await projectRoot(ancestor(file.path, isNested ? 3 : 2), hash, scope),
+      startedAt: asText(header.startTime),
+      parent: isNested ? { id: basename(dirname(file.path)), evidence: "subagent" } : null,
+      isSubagent,
+    },
+    body: () => ({ log: file.log, grammar: geminiGrammar }),
     // A subagent's summary is its result.
-    title: () => (isSubagent ? null : (summary() ?? asText(header.summary))),
+    title: async (reach) => (isSubagent ? null : ((await summary(reach)) ?? asText(header.summary))),
+    status: () => takenBackEnding(file.tail("{")),
   };
 }
 

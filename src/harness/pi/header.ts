@@ -1,8 +1,10 @@
 import { basename, dirname } from "node:path";
+import type { FileSession } from "../../format/file-reader";
+import type { Parent } from "../../format/reader";
+import { asText, type Entry } from "../../source/json";
+import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
-import type { Header, Parent, TranscriptSource } from "../harness";
-import { asText, type Entry, firstOf } from "../json";
-import { decodePi } from "./decode";
+import { piList, piTree } from "./decode";
 
 /** The id in `<timestamp>_<id>.jsonl`. */
 export function idInPiPath(path: string): string | null {
@@ -10,9 +12,9 @@ export function idInPiPath(path: string): string | null {
 }
 
 /** Reads the header of pi's grammar. OMP puts a title slot, which it rewrites in place, on the line before. */
-export function openPi(source: TranscriptSource, scope: Scope): Header | null {
+export function openPi(file: TranscriptFile, scope: Scope): FileSession | null {
   const lines: Entry[] = [];
-  for (const entry of source.head()) {
+  for (const entry of file.head()) {
     if (typeof entry.type === "string") lines.push(entry);
     if (lines.length === (lines[0]?.type === "title" ? 3 : 2)) break;
   }
@@ -20,22 +22,24 @@ export function openPi(source: TranscriptSource, scope: Scope): Header | null {
   const [header, first] = lines;
   const nativeId = header?.type === "session" ? asText(header.id) : null;
   if (!header || !nativeId) return null;
-  const parent = parentOf(asText(header.parentSession), source.path, scope);
+  const parent = parentOf(asText(header.parentSession), file.path, scope);
   return {
-    nativeId,
-    cwd: asText(header.cwd),
-    startedAt: asText(header.timestamp),
-    parent,
-    isSubagent: parent?.evidence === "subagent",
-    writtenBy: slot ? "omp" : null,
-    // Version 1 has no ids, and file order is the conversation.
-    decode: (entries) => decodePi(entries, typeof first?.id === "string"),
-    title: () => (slot ? asText(slot.title) : (sessionName(source) ?? asText(header.title))),
+    facts: {
+      nativeId,
+      cwd: asText(header.cwd),
+      startedAt: asText(header.timestamp),
+      parent,
+      isSubagent: parent?.evidence === "subagent",
+      writtenBy: slot ? "omp" : null,
+    },
+    body: () => ({ log: file.log, grammar: typeof first?.id === "string" ? piTree : piList }),
+    title: async (reach) => (slot ? asText(slot.title) : ((await sessionName(file, reach)) ?? asText(header.title))),
   };
 }
 
-function sessionName(source: TranscriptSource): string | null {
-  return asText(firstOf(source.tail('_info"'), (entry) => (entry.type === "session_info" ? entry : null))?.name);
+async function sessionName(file: TranscriptFile, reach: number): Promise<string | null> {
+  const info = await file.findLast('_info"', reach, (entry) => (entry.type === "session_info" ? entry : null));
+  return asText(info?.name);
 }
 
 // An OMP subagent lives in a folder named after its parent's file. Any other `parentSession`, a path or an id, is a fork's.

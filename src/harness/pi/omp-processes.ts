@@ -2,10 +2,10 @@ import { dirname, join } from "node:path";
 import { asPid, CLOCK_SLACK_MS } from "../../evidence/pid";
 import type { Marker, ProcessRules, Tie, Witness } from "../../evidence/rules";
 import { isInside } from "../../evidence/sight";
+import { filesInOptional } from "../../source/folders";
+import { asText, parseEntries } from "../../source/json";
 import type { Scope } from "../../system/scope";
 import type { OpenFile, ProcessFiles } from "../../system/system";
-import { asText, parseEntries } from "../json";
-import { filesInOptional } from "../layout";
 
 const BREADCRUMBS = "terminal-sessions";
 // A subagent's file lies in a folder named after its session's.

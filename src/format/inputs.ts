@@ -1,0 +1,51 @@
+// What a tool's input says to a person, in the key names that the harnesses share.
+import { asObject, asText } from "../source/json";
+
+const MAIN_INPUTS = [
+  "command",
+  "cmd",
+  "CommandLine",
+  "file_path",
+  "filePath",
+  "path",
+  "pattern",
+  "query",
+  "url",
+  "description",
+  "toolSummary",
+];
+
+/** The command, path or other main input. */
+export function summarise(input: unknown): string {
+  if (typeof input === "string") return input;
+  const fields = asObject(input);
+  for (const key of MAIN_INPUTS) {
+    const main = fields[key] === undefined ? "" : flat(fields[key]);
+    if (main) return main;
+  }
+  const pairs = Object.entries(fields).map(([key, value]) => `${key}=${flat(value) || "…"}`);
+  return questionsIn(input) ?? pairs.join(" ");
+}
+
+/** What a call that waits for a person asks: its questions with their options, or its plan. */
+export function questionsIn(input: unknown): string | null {
+  const fields = asObject(input);
+  const asked = Array.isArray(fields.questions) ? fields.questions : [asText(fields.question) ? fields : null];
+  return asText(asked.map(withOptions).filter(Boolean).join("\n")) ?? asText(fields.plan);
+}
+
+function withOptions(asked: unknown): string {
+  const { question = asked, prompt, options, choices } = asObject(asked);
+  const labels = [options ?? choices]
+    .flat()
+    .flatMap((option) => asText(option) ?? asText(asObject(option).label) ?? []);
+  const text = asText(question) ?? asText(prompt) ?? "";
+  return labels.length > 0 ? `${text} [${labels.join(" / ")}]` : text;
+}
+
+// Nested values are left out: they can be deeper than `JSON.stringify` has stack for.
+function flat(value: unknown): string {
+  if (typeof value === "string") return value;
+  const parts = Array.isArray(value) ? value : [value];
+  return parts.filter((part) => typeof part !== "object" && part !== undefined).join(" ");
+}

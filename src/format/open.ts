@@ -1,0 +1,72 @@
+import { err, ok, type Result } from "neverthrow";
+import { codeOf, type Failure, messageOf } from "../failure";
+import { type CallScope, reasonFor } from "../system/scope";
+import type { Address, Reader, Session, SessionFacts, SessionRef } from "./reader";
+
+/** A session that could not be read. Unless it is missing, a diagnostic with this `cause` says the same. */
+export interface Unopened extends Failure<"transcript-missing" | "identity-unverified"> {
+  readonly cause: "missing" | "unrecognised" | ReturnType<typeof reasonFor>;
+}
+
+/** Runs `use` on a session, as the first of these readers that knows it reads it. What goes wrong costs only this. */
+export async function withSession<Value>(
+  readers: Iterable<Reader | Promise<Reader>>,
+  address: Address,
+  scope: CallScope,
+  use: (session: Session) => Value | Promise<Value>,
+): Promise<Result<Value, Unopened>> {
+  const { path } = address;
+  let cause = "";
+  try {
+    for (const reader of readers) {
+      const session = await (reader instanceof Promise ? await reader : reader).open(address, scope);
+      if ("cause" in session) {
+        cause = session.cause;
+        continue;
+      }
+      try {
+        knownFacts(scope).set(nameOf(session), session.facts);
+        return ok(await use(session));
+      } finally {
+        session.close();
+      }
+    }
+  } catch (thrown) {
+    if (codeOf(thrown) === "ENOENT" || codeOf(thrown) === "ENOTDIR") return err(missing(path));
+    scope.reportThrown(path, thrown);
+    return err({ reason: "identity-unverified", message: `${path}: ${messageOf(thrown)}`, cause: reasonFor(thrown) });
+  }
+  return err(unrecognised(path, cause, scope));
+}
+
+/** A session's facts, read at most once in a call; `null`, with a diagnostic, when it has none. */
+export async function factsOf(ref: SessionRef, scope: CallScope): Promise<SessionFacts | null> {
+  const known = knownFacts(scope);
+  const name = nameOf(ref);
+  if (!known.has(name))
+    known.set(name, (await withSession([ref.reader], ref, scope, ({ facts }) => facts)).unwrapOr(null));
+  return known.get(name) ?? null;
+}
+
+export function missing(path: string): Unopened {
+  return { reason: "transcript-missing", message: `${path} does not exist`, cause: "missing" };
+}
+
+/** Also reports it. */
+export function unrecognised(path: string, cause: string, scope: CallScope): Unopened {
+  scope.report("unrecognised", path, cause);
+  return { reason: "identity-unverified", message: `${path}: ${cause}`, cause: "unrecognised" };
+}
+
+/** The failure as a call gives it. */
+export function asFailure<Reason extends string>({ reason, message }: Failure<Reason>): Failure<Reason> {
+  return { reason, message };
+}
+
+function knownFacts(scope: CallScope): Map<string, SessionFacts | null> {
+  return scope.once("facts", () => new Map());
+}
+
+function nameOf({ path, key }: Address): string {
+  return key === undefined ? path : `${path}\0${key}`;
+}

@@ -1,0 +1,111 @@
+import type { ProcessRules } from "../evidence/rules";
+import type { Log } from "../source/log";
+import type { CallScope } from "../system/scope";
+import type { FileStat } from "../system/system";
+import type { Event } from "./events";
+import type { Grammar } from "./grammar";
+
+/**
+ * The session that a transcript says it came from.
+ * @public
+ */
+export interface Parent {
+  /** A garden id for `nonce`, else a native id. */
+  readonly id: string;
+  readonly evidence: "subagent" | "fork" | "nonce";
+}
+
+/** What a session says about itself before its conversation is read. */
+export interface SessionFacts {
+  readonly nativeId: string;
+  /** The folder that it started in, or that the harness says it was moved to. */
+  readonly cwd: string | null;
+  readonly isMoved?: boolean;
+  readonly startedAt: string | null;
+  readonly branch?: string | null;
+  /** Of the program that wrote it. */
+  readonly version?: string | null;
+  readonly parent?: Parent | null;
+  /** Whether an agent, not a person, owns it. */
+  readonly isSubagent?: boolean;
+  readonly isArchived?: boolean;
+  /** The backend that wrote it, where two share a grammar and a folder. */
+  readonly writtenBy?: string | null;
+}
+
+/** Where a session is. */
+export interface Address {
+  readonly path: string;
+  /** Its native id, where one path holds many sessions. */
+  readonly key?: string;
+}
+
+/** A session that has been found, and not opened. */
+export interface SessionRef extends Address {
+  readonly reader: Reader;
+  /** For a session among many in one file, `size` and `modifiedMs` are its own. */
+  readonly stat: FileStat;
+  /** The start of the native id, where that is known unopened. */
+  readonly idHint: string | null;
+  /** Whether only its facts can tell that it is no subagent. */
+  readonly mayBeSubagent: boolean;
+  /** Whether even its facts cost reading all of it. */
+  readonly isPacked: boolean;
+}
+
+/** A session's lines, and how to read them. */
+export interface Body {
+  readonly log: Log;
+  readonly grammar: Grammar;
+  /** Where `log` is not what the program wrote for this session alone: those lines. */
+  readonly own?: Body;
+  /** Whether `log` is costly to read forwards, so that the task is looked for in `own`. */
+  readonly isBackwardOnly?: boolean;
+}
+
+/** An open session. */
+export interface Session extends Address {
+  readonly reader: Reader;
+  readonly stat: FileStat;
+  readonly facts: SessionFacts;
+  /** Asked for at most once. */
+  body(): Body | Promise<Body>;
+  /** `reach` is how many bytes from the end are worth searching. */
+  title?(reach: number): string | null | Promise<string | null>;
+  /** What decides the state and is no part of the conversation, such as a status kept beside it. Oldest first. */
+  status?(): readonly Event[];
+  close(): void;
+}
+
+/** Why a reader does not take a file for one of its own. */
+export interface Unrecognised {
+  readonly cause: string;
+}
+
+/** Which sessions are wanted. */
+export interface Query {
+  /** None written before this, but for `alsoIds`. */
+  readonly earliestMs?: number;
+  readonly alsoIds?: readonly string[];
+  /** In lower case. Those whose id is known not to start with it are left out. */
+  readonly idPrefix?: string;
+}
+
+/** What the catalog knows of a session that has been opened. */
+export type Identified = Pick<Session, "reader" | "path" | "key" | "stat" | "facts">;
+
+/** One agent program's sessions. A session is not a path: it may be a file, several files, or rows of a database. */
+export interface Reader {
+  readonly backend: string;
+  /** The sessions in these homes, each once, in any order. Subagents may be left to `children`. */
+  list(homes: readonly string[], query: Query, scope: CallScope): Promise<SessionRef[]>;
+  /** The subagents of a session that were written since `earliestMs`. */
+  children?(parent: Identified, homes: readonly string[], earliestMs: number, scope: CallScope): Promise<SessionRef[]>;
+  /** Throws when the session cannot be read. */
+  open(address: Address, scope: CallScope): Promise<Session | Unrecognised>;
+  /** Whether a session can move on to another path. */
+  readonly spansFiles?: boolean | undefined;
+  readonly processes?: ProcessRules | undefined;
+  /** The command that continues a session. */
+  resume?(nativeId: string, path: string, scope: CallScope): readonly string[];
+}

@@ -1,0 +1,48 @@
+// Antigravity is closed source. These rules come from transcripts that other projects have published.
+import { join } from "node:path";
+import { FileReader, type FileSession } from "../../format/file-reader";
+import type { Reader } from "../../format/reader";
+import { foldersIn } from "../../source/folders";
+import { asText, firstOf, parseEntries, parseEntry } from "../../source/json";
+import type { TranscriptFile } from "../../source/transcript-file";
+import type { Scope } from "../../system/scope";
+import { antigravityGrammar } from "./decode";
+
+const LAYOUT = /^(.+)[\\/]brain[\\/]([^\\/]+)[\\/]\.system_generated[\\/]logs[\\/]/;
+
+export const antigravity: Reader = new FileReader({
+  backend: "antigravity",
+  *find(home, scope) {
+    for (const { path } of foldersIn(scope, join(home, "brain"))) {
+      // The short transcript cuts long fields, and the full one is empty on some installs.
+      const full = join(path, ".system_generated", "logs", "transcript_full.jsonl");
+      yield scope.stat(full)?.size ? full : join(full, "..", "transcript.jsonl");
+    }
+  },
+  open,
+  idInPath: (path) => LAYOUT.exec(path)?.[2] ?? null,
+  resume: (nativeId) => ["agy", "--conversation", nativeId],
+});
+
+// No line holds the id or the cwd: the id is the folder's name.
+function open(file: TranscriptFile, scope: Scope): FileSession | null {
+  const [, home, nativeId] = LAYOUT.exec(file.path) ?? [];
+  const first = home && firstOf(file.head(), (entry) => entry);
+  if (!first || !nativeId || typeof first.step_index !== "number") return null;
+  return {
+    facts: { nativeId, cwd: workspaces(home, scope).get(nativeId) ?? null, startedAt: asText(first.created_at) },
+    body: () => ({ log: file.log, grammar: antigravityGrammar }),
+  };
+}
+
+function workspaces(home: string, scope: Scope): Map<unknown, string | null> {
+  return scope.once(`${home} workspaces`, () => {
+    const newest = Object.entries(parseEntry(scope.readText(join(home, "cache", "last_conversations.json"))));
+    const history = parseEntries(scope.readText(join(home, "history.jsonl")));
+    const cwds = new Map<unknown, string | null>(newest.map(([cwd, id]) => [id, cwd]));
+    for (const { conversationId, workspace } of history.reverse()) {
+      if (asText(workspace)) cwds.set(conversationId, asText(workspace));
+    }
+    return cwds;
+  });
+}

@@ -1,0 +1,61 @@
+// Where each program keeps its state, and the variables that move it.
+import { join } from "node:path";
+import { foldersIn } from "../source/folders";
+import { asText, parseEntry } from "../source/json";
+import { absolute, pathFromEnv, piAgentFolder, type Surroundings } from "../system/paths";
+import type { Scope } from "../system/scope";
+
+/** A folder that one variable can move. */
+export interface MovableHome {
+  readonly variable: string;
+  /** Under the user's home folder. */
+  readonly usual: string;
+}
+
+export const CLAUDE_HOME: MovableHome = { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" };
+export const CODEX_HOME: MovableHome = { variable: "CODEX_HOME", usual: ".codex" };
+export const COPILOT_HOME: MovableHome = { variable: "COPILOT_HOME", usual: ".copilot" };
+/** The folder that holds `.gemini`. */
+export const GEMINI_USER_HOME: MovableHome = { variable: "GEMINI_CLI_HOME", usual: "" };
+export const DATA_HOME: MovableHome = { variable: "XDG_DATA_HOME", usual: join(".local", "share") };
+
+export function folderOf({ variable, usual }: MovableHome, system: Surroundings): string {
+  return pathFromEnv(system, variable) ?? join(system.home(), usual);
+}
+
+/** The words before a command that make its program use `folder`, where it would choose another here. */
+export function envPrefix(home: MovableHome, folder: string | undefined, system: Surroundings): string[] {
+  return folder === undefined || folder === folderOf(home, system) ? [] : ["env", `${home.variable}=${folder}`];
+}
+
+export function geminiHome(system: Surroundings): string {
+  return join(folderOf(GEMINI_USER_HOME, system), ".gemini");
+}
+
+export function antigravityHomes({ system }: Scope): string[] {
+  return ["antigravity-cli", "antigravity", "antigravity-ide"].map((name) => join(system.home(), ".gemini", name));
+}
+
+/** pi's agent folder, then the folders to which its sessions have been moved. */
+export function piHomes(scope: Scope): string[] {
+  const agent = piAgentFolder(scope.system);
+  const setting = asText(parseEntry(scope.readText(join(agent, "settings.json"))).sessionDir);
+  const moved = [pathFromEnv(scope.system, "PI_CODING_AGENT_SESSION_DIR"), setting && absolute(scope.system, setting)];
+  return [agent, ...moved.filter((folder) => folder !== null)];
+}
+
+export function ompHomes(scope: Scope): string[] {
+  const { system } = scope;
+  // PI_CONFIG_DIR is a name under the home folder.
+  const configured = system.env.PI_CONFIG_DIR;
+  const config =
+    configured && /^[/~]/.test(configured) ? absolute(system, configured) : join(system.home(), configured || ".omp");
+  const withProfiles = (root: string): string[] =>
+    scope.stat(root) ? [root, ...foldersIn(scope, join(root, "profiles")).map(({ path }) => path)] : [];
+  const agents = [...new Set([config, ...withProfiles(config)])].map((root) => join(root, "agent"));
+  const dataHomes = withProfiles(join(folderOf(DATA_HOME, system), "omp"))
+    .flatMap((root) => [join(root, "sessions"), join(root, "agent")])
+    .filter((home) => scope.stat(home));
+  const moved = pathFromEnv(system, "PI_CODING_AGENT_DIR");
+  return [...agents, ...dataHomes, ...(moved ? [moved] : [])];
+}

@@ -1,0 +1,77 @@
+// Literal transcripts, which no writer of ours has made, against what they must show.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { peekSession, readConversation } from "../../src/index";
+import { MemorySystem } from "../../src/testing";
+import { value } from "../support/calls";
+import { Follower, wholeRead } from "../support/follower";
+
+interface Expected {
+  readonly path: string;
+  readonly sideFiles?: Record<string, string>;
+  readonly peek: object;
+  readonly items: object[];
+}
+
+const SUFFIX = ".expected.json";
+const NAMES = readdirSync("fixtures", { recursive: true, encoding: "utf8" });
+const FIXTURES = NAMES.filter((name) => name.endsWith(SUFFIX)).flatMap((name) => {
+  const stem = name.slice(0, -SUFFIX.length);
+  const file = NAMES.find((each) => each === `${stem}.jsonl` || each === `${stem}.json`);
+  const read = (each: string): string => readFileSync(join("fixtures", each), "utf8");
+  return file ? [{ name: stem, text: read(file), ...(JSON.parse(read(name)) as Expected) }] : [];
+});
+
+describe.each(FIXTURES)("$name", ({ text, path, sideFiles = {}, peek, items }) => {
+  function layOut(content: string | Uint8Array) {
+    const system = new MemorySystem();
+    for (const [side, sideText] of Object.entries(sideFiles)) system.addFile(side, sideText, system.now() - 1000);
+    return { system, file: system.addFile(path, content), options: { system, thinking: true, processes: false } };
+  }
+
+  it("shows its row and its items", async () => {
+    const { system, file, options } = layOut(text);
+    expect(await value(peekSession(file, { ...options, answer: true }))).toMatchObject(peek);
+    const read = await wholeRead(file, options);
+    expect(read).toMatchObject(items);
+    expect(new Set(read.map(({ id }) => id)).size).toBe(read.length);
+    expect(system.openFiles).toBe(0);
+  });
+
+  it("shows the same with a byte order mark, CRLF and blank lines", async () => {
+    const { file, options } = layOut(`\uFEFF${text.replaceAll("\n", "\r\n\r\n")}`);
+    expect(await value(peekSession(file, options))).toMatchObject({
+      state: (await value(peekSession(file, layOut(text).options))).state,
+    });
+    expect(await wholeRead(file, options)).toMatchObject(items);
+  });
+
+  it("gives the same items backwards and in pages", async () => {
+    const { file, options } = layOut(text);
+    const whole = await wholeRead(file, options);
+    for (let last = 1; last <= whole.length + 1; last++) {
+      expect((await value(readConversation(file, { ...options, last }))).items).toEqual(whole.slice(-last));
+    }
+    const follower = new Follower(file, { ...options, limit: 1 });
+    await follower.catchUp();
+    expect(follower.items).toEqual(whole);
+  });
+
+  it.runIf(path.endsWith(".jsonl"))("obeys the law at the middle and the end of every line", async () => {
+    const { system, file, options } = layOut("");
+    const follower = new Follower(file, options);
+    for (const line of text.split(/(?<=\n)/)) {
+      const middle = line.indexOf('"', line.length / 2);
+      for (const part of [line.slice(0, middle), line.slice(middle)]) {
+        system.append(file, part);
+        // Until the header is whole there is no session.
+        const whole = await readConversation(file, options);
+        if (whole.isErr()) continue;
+        await follower.catchUp();
+        expect(follower.items).toEqual(whole.value.items);
+      }
+    }
+    expect(follower.items).toMatchObject(items);
+  });
+});
