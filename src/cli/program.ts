@@ -10,7 +10,7 @@ export interface Command {
   /** The words that choose it: `peek`, `inbox write`, or none for the bare command. */
   readonly name: string;
   readonly summary: string;
-  /** Their names in the help; `[ID]` is optional. */
+  /** Their names in the help; `[ID]` is optional, and a last `[WORD...]` takes any number. */
   readonly operands?: readonly string[];
   readonly flags?: Flags;
   readonly examples: readonly string[];
@@ -61,7 +61,8 @@ async function dispatch(program: Program, argv: readonly string[]): Promise<numb
   const expected = command.operands ?? [];
   const missing = expected[operands.length];
   if (missing && !missing.startsWith("[")) throw new UsageError(`${command.name} needs ${missing}`);
-  if (operands.length > expected.length) throw new UsageError(`unexpected argument "${operands[expected.length]}"`);
+  const most = /(?:\.{3}|…)\]?$/.test(expected.at(-1) ?? "") ? Number.POSITIVE_INFINITY : expected.length;
+  if (operands.length > most) throw new UsageError(`unexpected argument "${operands[expected.length]}"`);
   return command.run(new Arguments(parsed.values, operands));
 }
 

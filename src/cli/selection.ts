@@ -1,6 +1,6 @@
-import type { ListOptions, MapOptions, RowOptions, State } from "../index";
+import type { ListOptions, MapOptions, RowOptions } from "../index";
+import { PHASES, type Phase, STATES, type State } from "../transcript/state";
 import { type Arguments, type Flags, UsageError } from "./arguments";
-import { STATE_TONES } from "./report/words";
 
 export const ROW_FLAGS: Flags = {
   root: { value: "BACKEND=DIR", multiple: true, help: "another home to search: codex=~/.codex-work" },
@@ -26,7 +26,7 @@ export function rowOptions(args: Arguments): RowOptions {
 /** The arguments are the parts of the help that differ between commands. */
 export function listFlags(since: string, all: string, limit: string): Flags {
   return {
-    project: { short: "p", value: "TEXT", help: "only folders that contain TEXT" },
+    project: { short: "p", value: "TEXT", help: "only folders that contain TEXT; . is this one" },
     since: { value: "TIME", help: `written within: seconds, 90s, 15m, 2h or 7d (${since})` },
     all: { short: "a", help: all },
     limit: { value: "N", help: `at most N rows; live ones always show (${limit})` },
@@ -39,20 +39,36 @@ export function listOptions(args: Arguments): ListOptions {
   return { ...rowOptions(args), project, sinceSeconds, limit, all: args.has("all") };
 }
 
+export const BACKEND_FLAG: Flags = {
+  backend: { value: "NAME", multiple: true, help: "only these harnesses, separated by commas" },
+};
+
+/** The harnesses that `--backend` names. */
+export function backends(args: Arguments): string[] | undefined {
+  return words(args, "backend")?.map((name) => (name === "claude" ? "claude-code" : name));
+}
+
 export function mapFlags(since: string): Flags {
   return {
     ...listFlags(since, "also finished sessions, quiet for 5 minutes", "none"),
-    backend: { value: "NAME", multiple: true, help: "only these harnesses, separated by commas" },
-    state: { value: "STATE", multiple: true, help: "only these states, separated by commas" },
+    ...BACKEND_FLAG,
+    state: { value: "STATE", multiple: true, help: "only these phases or states, separated by commas" },
+    live: { help: "only sessions that are running, or may be" },
   };
 }
 
 export function mapOptions(args: Arguments): MapOptions {
-  const names = (flag: string): string[] | undefined => args.list(flag)?.flatMap((value) => value.split(","));
-  return { ...listOptions(args), backends: names("backend"), states: names("state")?.map(toState) };
+  const states = words(args, "state")?.map(toState);
+  return { ...listOptions(args), backends: backends(args), states, live: args.has("live") };
 }
 
-function toState(name: string): State {
-  if (Object.hasOwn(STATE_TONES, name)) return name as State;
-  throw new UsageError(`unknown state "${name}"; choose from ${Object.keys(STATE_TONES).join(", ")}`);
+function words(args: Arguments, flag: string): string[] | undefined {
+  return args.list(flag)?.flatMap((value) => value.split(","));
+}
+
+function toState(name: string): State | Phase {
+  const known = [...new Set([...PHASES, ...STATES])];
+  const state = known.find((each) => each === name);
+  if (!state) throw new UsageError(`unknown state "${name}"; choose from ${known.join(", ")}`);
+  return state;
 }

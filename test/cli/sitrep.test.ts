@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { version } from "../../package.json";
@@ -169,14 +169,20 @@ it("loads its on-demand bundles, and prints many rows as one JSON value", async 
   expect((await sitrep(world, "certify")).stdout).toMatch(/^500 citizens/);
 });
 
-it("needs none of its on-demand bundles for a healthy store", async () => {
+it("loads no other command, and no harness that it does not meet", async () => {
   const world = onDisk();
   const { gardenId } = world.citizen();
-  for (const file of ["bin/sitrep.js", "dist/sitrep.js"]) world.files.addFile(`bare/${file}`, readFileSync(file));
-  const ran = await run(process.execPath, [world.path("bare/bin/sitrep.js"), "situation"], {
-    env: { HOME: world.system.home() },
-  });
-  expect(ran).toMatchObject({ code: 0, stdout: expect.stringContaining(gardenId) });
+  const preload = world.files.addFile(
+    "preload.cjs",
+    'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")))',
+  );
+  for (const args of [[], ["situation"], ["peek", gardenId]]) {
+    const { stdout, stderr } = await run(process.execPath, ["-r", preload, BIN, ...args], {
+      env: { HOME: world.system.home() },
+    });
+    expect(stdout).toContain(gardenId);
+    expect(stderr.match(/(?<=parts.sitrep.)(?!chunk).+/g)).toEqual(["pi.js"]);
+  }
 });
 
 it("exits 1 on a named failure or a defect", async () => {
@@ -211,7 +217,7 @@ it.each([
   "peek a b",
   "dance",
   "map --state busy",
-  "map --backend claude",
+  "map --backend nobody",
   "map --root x",
 ])("answers %j with one line and exit 2", async (line) => {
   expect(await sitrep(onDisk(), ...line.split(" "))).toEqual({

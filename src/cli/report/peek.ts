@@ -1,4 +1,5 @@
-import { type Peek, shellCommand } from "../../index";
+import type { Peek } from "../../index";
+import { shellCommand } from "../../text/shell";
 import { clip, type Screen, type Tone, wrap } from "./screen";
 import { age, faults, plural, presence, STATE_TONES, selfMark, verbs } from "./words";
 
