@@ -79,7 +79,9 @@ export function mapSessions(options: MapOptions = {}): ResultAsync<Listing<MapRo
 function liveTargets(running: Running, roster: Roster): Map<string, Target> {
   const targets = new Map<string, Target>();
   for (const [backend, sessions] of running.processes) {
-    for (const open of sessions.values()) targets.set(open.nativeId, { kind: "process", backend, open });
+    for (const open of sessions.values()) {
+      targets.set(open.nativeId, open.path ? { kind: "path", path: open.path } : { kind: "process", backend, open });
+    }
   }
   for (const citizen of roster.citizens) {
     if (running.holds(citizen)) targets.set(citizen.nativeSessionId, { kind: "citizen", citizen });

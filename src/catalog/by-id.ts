@@ -16,8 +16,8 @@ export class IdLookup {
   private readonly catalog: Catalog;
   private everySession: Promise<Named[]> | undefined;
 
-  constructor(catalog: Catalog) {
-    this.catalog = catalog.within(new CallScope(catalog.scope.system, catalog.scope.signal));
+  constructor(private readonly outer: Catalog) {
+    this.catalog = outer.within(new CallScope(outer.scope.system, outer.scope.signal));
   }
 
   get diagnostics(): Diagnostic[] {
@@ -38,8 +38,8 @@ export class IdLookup {
   /** This finds a running program that has written nothing yet. */
   async byProcess(idPrefix: string): Promise<{ harness: Loaded; open: OpenSession }[]> {
     const found: { harness: Loaded; open: OpenSession }[] = [];
-    for (const harness of await this.catalog.present()) {
-      for (const open of matching(await openSessions(harness, this.catalog.scope), idPrefix))
+    for (const harness of await this.outer.present()) {
+      for (const open of matching(await openSessions(harness, this.outer.scope), idPrefix))
         found.push({ harness, open });
     }
     return found;

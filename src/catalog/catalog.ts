@@ -64,7 +64,7 @@ export class Catalog {
       reader,
       homes: this.existingHomes(backend),
       rules,
-      all: () => [...this.loaded.values()],
+      all: () => this.present(),
     };
     this.loaded.set(backend, harness);
     return harness;

@@ -28,8 +28,6 @@ export interface Subject {
   readonly lastEventMs: number | null;
   /** The oldest timestamp of the newest step. */
   readonly stepStartedMs: number | null;
-  /** The time of an exit line that is newer than every conversation event. */
-  readonly exitedMs: number | null;
   readonly isUnfinished: boolean;
   readonly isSocketAlive: boolean;
   readonly isSocketUnclear: boolean;
@@ -126,13 +124,13 @@ async function tieOf(
 async function fromTie(tie: SeenTie, program: Program, subject: Subject, scope: CallScope): Promise<Presence> {
   const isRunning = tie.status === "running";
   const holder = isRunning && tie.pid !== null ? await new ProgramWitness(program, scope).statusOf(tie.pid) : null;
-  // What a process says is about its own session, not about each subagent.
+  // A process that is busy or blocked need not be so with this subagent.
   const isOwn = isRunning && tie.nativeId === subject.nativeId;
   return {
     status: tie.status,
     pid: tie.pid,
     evidence: tie.blindness ?? tie.kind,
-    says: (isOwn && tie.says) || null,
+    says: isOwn || (isRunning && tie.says === "idle") ? (tie.says ?? null) : null,
     isSuspended: holder?.isSuspended ?? false,
     // A custom harness's claim is taken as it stands.
     startedAfterTurn: tie.kind !== "claim" && isAfterTurn(tie.openedMs ?? holder?.epochMs ?? 0, subject),

@@ -80,6 +80,6 @@ export interface Program {
   readonly backend: string;
   readonly homes: readonly string[];
   readonly rules: ProcessRules | undefined;
-  /** Every program of the call, so that one `lsof` serves them all. */
-  readonly all?: () => readonly Program[];
+  /** Every program that has a home here, so that one `lsof` serves them all. */
+  readonly all?: () => Promise<readonly Program[]>;
 }

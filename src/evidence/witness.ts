@@ -6,7 +6,7 @@ import type { Candidate, Marker, Program, Witness } from "./rules";
 type Table = ReadonlyMap<number, ListedProcess>;
 type FilesByPid = ReadonlyMap<number, ProcessFiles>;
 
-/** One program's view of the processes. All programs of a call share one table and one look at open files. */
+/** One program's view of the processes. All programs of a call share one table. */
 export class ProgramWitness implements Witness {
   constructor(
     private readonly program: Program,
@@ -50,21 +50,29 @@ export class ProgramWitness implements Witness {
     return this.scope.once(`files of ${this.program.backend}`, async () => {
       const own = await this.processes();
       if (!own?.length) return own && new Map();
-      const key = this.program.all ? "open files" : `open files for ${this.program.backend}`;
-      const files = await this.scope.once(key, () => this.readFiles());
-      const pids = new Set(own.map(({ pid }) => pid));
-      return files && new Map(files.filter(({ pid }) => pids.has(pid)).map((each) => [each.pid, each]));
+      const pids = own.map(({ pid }) => pid);
+      // Where the table had to say what one pid could not, each question costs a process.
+      const isDear = (await this.table())?.get(pids[0] ?? 0)?.status !== undefined;
+      const files = await (isDear ? this.filesOfAll(pids) : this.filesOf(pids));
+      return files && new Map(files.filter(({ pid }) => pids.includes(pid)).map((each) => [each.pid, each]));
     });
   }
 
-  private async readFiles(): Promise<readonly ProcessFiles[] | null> {
-    const { scope } = this;
-    const pids = new Set<number>();
-    for (const program of [this.program, ...(this.program.all?.() ?? [])]) {
-      for (const { pid } of (await new ProgramWitness(program, scope).processes()) ?? []) pids.add(pid);
-    }
-    const files = await scope.system.processFiles?.([...pids], scope.signal);
-    scope.throwIfAborted();
+  /** Asks once in a call, about the processes of every program. */
+  private async filesOfAll(pids: readonly number[]): Promise<readonly ProcessFiles[] | null> {
+    const { asked, files } = await this.scope.once("open files", async () => {
+      const asked = new Set(pids);
+      for (const program of (await this.program.all?.()) ?? []) {
+        for (const { pid } of (await new ProgramWitness(program, this.scope).processes()) ?? []) asked.add(pid);
+      }
+      return { asked, files: await this.filesOf([...asked]) };
+    });
+    return pids.every((pid) => asked.has(pid)) ? files : null;
+  }
+
+  private async filesOf(pids: readonly number[]): Promise<readonly ProcessFiles[] | null> {
+    const files = await this.scope.system.processFiles?.(pids, this.scope.signal);
+    this.scope.throwIfAborted();
     return files ?? null;
   }
 

@@ -123,8 +123,6 @@ export class Latest {
   newestAt: unknown;
   oldestAt: unknown;
   stepStartedAt: unknown;
-  /** Of an exit after the last event. */
-  exitedAt: unknown;
 
   get isComplete(): boolean {
     return this.model !== null && this.contextTokens !== null;
@@ -141,12 +139,11 @@ export class Latest {
       case "branch":
         this.branch ??= event.text;
         break;
-      // These two are stale once anything else has happened.
+      // This is stale once anything else has happened.
       case "background":
         if (this.newestAt === undefined) this.backgroundAgents ||= event.count;
         break;
       case "exit":
-        if (this.newestAt === undefined) this.exitedAt ??= event.at;
         break;
       case "local":
       case "compaction":

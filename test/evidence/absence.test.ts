@@ -123,15 +123,21 @@ describe("where the holder could be out of sight", () => {
 describe("the cost", () => {
   const BACKENDS = ["pi", "omp", "codex", "gemini", "copilot", "claude-code"] as const;
 
-  it("is one table and one look at open files, for all harnesses and rows", async () => {
+  it("is one ps and one lsof, for all harnesses and rows", async () => {
     const world = machine();
     for (const [index, backend] of [...BACKENDS, ...BACKENDS].entries()) {
       world.session(backend, { steps: FINISHED });
       world.system.addProcess(41 + index, { name: backend.replace("-code", ""), cwd: world.app });
     }
-    const spies = [vi.spyOn(world.system, "listProcesses"), vi.spyOn(world.system, "processFiles")];
+    const listed = (await world.system.listProcesses()) ?? [];
+    const status = { ticks: null, epochMs: secondsAgo(world, 60) };
+    const ps = vi.spyOn(world.system, "listProcesses").mockResolvedValue(listed.map((each) => ({ ...each, status })));
+    const lsof = vi.spyOn(world.system, "processFiles");
     expect(await mapRows(world)).toHaveLength(12);
-    expect(spies.map(({ mock }) => mock.calls.length)).toEqual([1, 1]);
+    expect([ps.mock.calls.length, lsof.mock.calls.map(([pids]) => pids.length)]).toEqual([1, [12]]);
+    world.pidFile(46, "not-yet-written");
+    expect(await verdict(world, "not-yet")).toMatch(/^running /);
+    expect(ps).toHaveBeenCalledTimes(2);
   });
 
   it("is nothing on an empty machine, for a session with a live pid file, or with processes off", async () => {

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import type { MemorySystem } from "../../src/testing";
 import { mapRows } from "../support/calls";
@@ -127,6 +127,14 @@ describe("OMP", () => {
     expect(await both()).toEqual([`running breadcrumb ${LIVE}`, `gone no-marker ${DEAD}`]);
     world.system.addProcess(41, { ...OMP, open: [other.path] });
     expect(await both()).toEqual([`gone no-marker ${DEAD}`, `running open-file ${LIVE}`]);
+  });
+
+  it("is listed with a transcript outside every home", async () => {
+    const [world, named] = inTerminal();
+    const path = world.files.addFile(`kept/${basename(named.path)}`, named.text);
+    world.files.remove(named.path);
+    world.files.addFile(".omp/agent/terminal-sessions/pts-3", `${world.app}\n${path}\n`);
+    expect(await mapRows(world, { live: true })).toMatchObject([{ transcriptPath: path, process: { pid: 41 } }]);
   });
 
   it("is listed before its transcript exists", async () => {

@@ -153,7 +153,9 @@ export function onDisk(): World {
       return path;
     },
   };
-  return new World({ ...nodeSystem(), env: {}, home: () => home, cwd: () => home }, files);
+  // Whatever else runs on this machine, and whether it is a container, must not change a result.
+  const apart = { listProcesses: async () => null, confinedSince: () => null };
+  return new World({ ...nodeSystem(), ...apart, env: {}, home: () => home, cwd: () => home }, files);
 }
 
 /** For `describe.each`: every rule must hold on both. */

@@ -44,9 +44,9 @@ describe.runIf(process.platform === "linux")("real processes", () => {
     const { child } = await shell("echo up; exec sleep 60");
     const pid = child.pid ?? 0;
     world.pidFile(pid, id, { procStart: world.system.processStart(pid)?.ticks, pidDomain: world.system.pidDomain() });
-    expect((await mapRows(world))[0]?.process).toEqual({ status: "running", pid });
+    expect((await mapRows(world))[0]?.process).toEqual({ status: "running", pid, evidence: "pid-file" });
     child.kill("SIGKILL");
     await once(child, "close");
-    expect((await mapRows(world))[0]?.process).toEqual({ status: "gone", pid });
+    expect((await mapRows(world))[0]?.process).toEqual({ status: "gone", pid, evidence: "pid-file" });
   });
 });

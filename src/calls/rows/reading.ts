@@ -25,7 +25,6 @@ export interface Reading {
   /** Whether nothing was asked or run. */
   readonly isEmpty: boolean;
   readonly stepStartedMs: number | null;
-  readonly exitedMs: number | null;
 }
 
 /** How much to read. Without `text`, only what a row needs. */
@@ -91,7 +90,6 @@ export async function readSession(
     pendingQuestion,
     isEmpty: ending.isWhole && !latest.hasActivity && task === null && verdict.state === "waiting-for-user",
     stepStartedMs: toMs(latest.stepStartedAt),
-    exitedMs: toMs(latest.exitedAt),
   };
 }
 

@@ -1,7 +1,7 @@
 import { cwdRefusal, type ResumeReason } from "../../entwurf/refusals";
 import type { Reader } from "../../format/reader";
 import type { CallScope } from "../../system/scope";
-import { isUnfinished } from "../../transcript/state";
+import { isUnfinished, type Phase } from "../../transcript/state";
 import { isStale, type Standing } from "./phase";
 import type { Reading } from "./reading";
 import type { ResumeCommand } from "./row";
@@ -14,6 +14,7 @@ export function resumeCommandOf(
   reader: Reader,
   { session, isEmpty }: Reading,
   standing: Standing,
+  subagents: readonly Phase[],
   scope: CallScope,
 ): ResumeCommand | ResumeReason {
   const { nativeId, cwd, isSubagent, isArchived } = session.facts;
@@ -21,7 +22,9 @@ export function resumeCommandOf(
   if (isSubagent || !reader.resume || !SAFE_ID.test(nativeId)) return "not-resumable";
   if (isArchived) return "archived";
   if (presence.status === "running" && !presence.reattaches) return "target-live";
-  const isInDoubt = presence.status === "unknown" && isUnfinished(state) && !isStale(standing);
+  const hasOpenTurn =
+    (isUnfinished(state) && !isStale(standing)) || subagents.includes("working") || subagents.includes("blocked");
+  const isInDoubt = presence.status === "unknown" && hasOpenTurn;
   if (presence.mayRun || isInDoubt) return "target-indeterminate";
   if (isEmpty) return "not-resumable";
   return cwdRefusal(cwd, scope)?.reason ?? { argv: reader.resume(nativeId, session.path, scope), cwd: cwd ?? "" };

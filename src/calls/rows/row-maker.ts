@@ -3,7 +3,6 @@ import { err, ok, type Result } from "neverthrow";
 import type { Catalog, Loaded } from "../../catalog/catalog";
 import type { Target } from "../../catalog/selector";
 import { type Unverified, withTarget } from "../../catalog/target";
-import { isFromFuture } from "../../catalog/written";
 import { statRecorded } from "../../entwurf/gate";
 import type { Citizen } from "../../entwurf/record-schema";
 import type { Roster } from "../../entwurf/roster";
@@ -11,14 +10,14 @@ import { type Probe, probeSockets, type Sockets } from "../../entwurf/sockets";
 import { isResumedByVerb, resumeRefusal } from "../../entwurf/verbs";
 import { type Presence, presenceOf } from "../../evidence/presence";
 import type { SessionRef } from "../../format/reader";
-import { toMs } from "../../source/json";
 import type { CallScope } from "../../system/scope";
-import { isUnfinished } from "../../transcript/state";
+import type { State } from "../../transcript/state";
 import { assembleRow, type Sources } from "./assemble";
 import { mayHaveSubagentsAtWork, phaseOf, STALE_MS, type Standing, stateFromProcess } from "./phase";
 import { type Reading, readSession } from "./reading";
 import { resumeCommandOf } from "./resume";
 import type { Row, RowOptions } from "./row";
+import { subjectOf, unreadSubject } from "./subject";
 
 /** A row, and what else was learnt on the way to it. */
 export interface Described {
@@ -79,42 +78,19 @@ export class RowMaker {
     const { path, stat, facts } = session;
     const harness = await catalog.writerOf(session);
     const probe = citizen ? await this.probe(citizen) : "unprobed";
-    const lastEventMs = toMs(summary.lastEventAt);
-    const writtenMs = isFromFuture(stat, scope) ? (lastEventMs ?? stat.modifiedMs) : stat.modifiedMs;
-    const presence = await presenceOf(
-      harness,
-      {
-        nativeId: facts.nativeId,
-        hostId: facts.isSubagent ? (facts.parent?.id ?? null) : null,
-        path,
-        cwd: facts.cwd,
-        version: facts.version ?? null,
-        writtenMs,
-        lastEventMs,
-        stepStartedMs: reading.stepStartedMs,
-        exitedMs: reading.exitedMs,
-        isUnfinished: isUnfinished(summary.state),
-        isSocketAlive: probe === "alive",
-        isSocketUnclear: probe === "indeterminate",
-        isNewestInFolder: async () =>
-          facts.cwd !== null && (await catalog.newestIn(facts.cwd, harness.backend)) === facts.nativeId,
-      },
-      scope,
-    );
+    const subject = subjectOf(reading, harness.backend, probe, catalog);
+    const presence = await presenceOf(harness, subject, scope);
     const certainState = stateFromProcess(summary.state, presence);
     const state = certainState ?? summary.state;
     const standing: Standing = {
       state,
       presence,
-      quietMs: scope.system.now() - writtenMs,
+      quietMs: scope.system.now() - subject.writtenMs,
       backgroundAgents: summary.backgroundAgents,
     };
     const looksDown = generation < MOST_GENERATIONS && harness.reader.children && mayHaveSubagentsAtWork(presence);
     const subagents = looksDown ? await this.subagentsOf(reading, presence, generation) : [];
-    const phase = phaseOf(
-      standing,
-      subagents.map((row) => row.phase),
-    );
+    const subagentPhases = subagents.map(({ row }) => row.phase);
     const row = assembleRow(
       {
         nativeId: facts.nativeId,
@@ -128,30 +104,27 @@ export class RowMaker {
         presence,
         summary,
         certainState,
-        phase,
-        question:
-          state === "needs-input"
-            ? reading.pendingQuestion
-            : subagents.find((row) => row.phase === "blocked")?.question,
+        phase: phaseOf(standing, subagentPhases),
+        question: questionOf(state, reading, subagents),
         resume:
           citizen && isResumedByVerb(citizen)
             ? resumeRefusal(citizen, probe, facts.cwd, scope)
-            : resumeCommandOf(harness.reader, reading, standing, scope),
+            : resumeCommandOf(harness.reader, reading, standing, subagentPhases, scope),
       },
       this.options.selfId,
     );
     return { row, reading, mayRun: presence.status === "running" || presence.mayRun };
   }
 
-  /** The rows of the subagents that can still count for their parent's phase. */
-  private async subagentsOf({ session }: Reading, presence: Presence, generation: number): Promise<Row[]> {
+  /** The subagents that can still count for their parent's phase. */
+  private async subagentsOf({ session }: Reading, presence: Presence, generation: number): Promise<Described[]> {
     const earliestMs = presence.status === "running" ? undefined : this.scope.system.now() - STALE_MS;
-    const rows: Row[] = [];
+    const subagents: Described[] = [];
     await this.scope.each(await this.catalog.children(session, earliestMs), async (ref) => {
       const child = await this.describe({ kind: "session", ref }, generation + 1);
-      if (child.isOk()) rows.push(child.value.row);
+      if (child.isOk()) subagents.push(child.value);
     });
-    return rows;
+    return subagents;
   }
 
   private async knownUnread(target: Target, { reason: identity, cause }: Unverified): Promise<Unread | null> {
@@ -188,17 +161,7 @@ export class RowMaker {
       homes: [],
       rules: undefined,
     };
-    const presence = await presenceOf(
-      program,
-      {
-        ...{ nativeId, cwd, hostId: null, path: null, version: null },
-        ...{ writtenMs: null, lastEventMs: null, stepStartedMs: null, exitedMs: null, isUnfinished: false },
-        isSocketAlive: probe === "alive",
-        isSocketUnclear: probe === "indeterminate",
-        isNewestInFolder: async () => false,
-      },
-      this.scope,
-    );
+    const presence = await presenceOf(program, unreadSubject(nativeId, cwd, probe), this.scope);
     const certainState = stateFromProcess("unknown", presence);
     const phase = phaseOf({ state: certainState ?? "unknown", presence, quietMs: 0, backgroundAgents: 0 }, []);
     const row = assembleRow({ ...unread, probe, presence, certainState, phase }, this.options.selfId);
@@ -208,4 +171,12 @@ export class RowMaker {
   private async probe(citizen: Citizen): Promise<Probe> {
     return (this.sockets ?? (await probeSockets([citizen], false, this.scope))).of(citizen);
   }
+}
+
+/** A process that waits while its own session has no call pending waits for a subagent's. */
+function questionOf(state: State, { pendingQuestion }: Reading, subagents: readonly Described[]): string | null {
+  const asked = subagents.find(({ row }) => row.phase === "blocked")?.row.question ?? null;
+  if (state !== "needs-input") return asked;
+  const pending = subagents.flatMap(({ row, reading }) => (row.phase === "working" && reading?.pendingQuestion) || []);
+  return pendingQuestion ?? asked ?? (pending.length === 1 ? (pending[0] ?? null) : null);
 }
