@@ -37,6 +37,7 @@ export type { ProcessSign } from "./evidence/presence";
 export type { Failure } from "./failure";
 export type { TranscriptEvent } from "./format/events";
 export type { Parent } from "./format/reader";
+export type { ModelRequest, Tokens } from "./format/usage";
 export type { Harness, Header, TranscriptSource } from "./harness/custom";
 export { BACKENDS, type Backend, type HarnessOptions } from "./harness/table";
 export type { Entry } from "./source/json";

@@ -9,7 +9,9 @@ import type { Identified, Query, Reader, Session, SessionRef } from "./reader";
 export type FileSession = Pick<Session, "facts" | "body" | "title" | "status"> & Partial<Pick<Session, "close">>;
 
 /** A format that keeps each session in a file of its own. */
-export interface FileFormat extends FileTraits, Pick<Reader, "backend" | "processes" | "resume"> {
+export interface FileFormat
+  extends FileTraits,
+    Pick<Reader, "backend" | "processes" | "resume" | "usage" | "isSelfContained"> {
   /** The transcripts in a home. Subagents that live under their parent are left to `children`. */
   find(home: string, scope: CallScope): Iterable<string>;
   /** `null` when the file is not in this format. */
@@ -18,6 +20,8 @@ export interface FileFormat extends FileTraits, Pick<Reader, "backend" | "proces
   idInPath?(path: string): string | null;
   /** The transcripts of the subagents that are stored under a session. */
   children?(path: string, nativeId: string, scope: CallScope): readonly string[];
+  /** All that `children` would give in a home, without a look at any parent. */
+  findSubagents?(home: string, scope: CallScope): Iterable<string>;
   /** Whether `find` gave a file that may be a subagent, which only its header can tell. */
   mayBeSubagent?(path: string): boolean;
   /** Whether one session can have several files, of which the newest is current. */
@@ -33,25 +37,32 @@ export class FileReader implements Reader {
   readonly spansFiles: Reader["spansFiles"];
   readonly processes: Reader["processes"];
   readonly resume: Reader["resume"];
+  readonly usage: Reader["usage"];
+  readonly isSelfContained: Reader["isSelfContained"];
+  readonly listsSubagents: boolean;
 
   constructor(private readonly format: FileFormat) {
     this.backend = format.backend;
     this.spansFiles = format.newestFileWins;
     this.processes = format.processes;
     this.resume = format.resume;
+    this.usage = format.usage;
+    this.isSelfContained = format.isSelfContained;
+    this.listsSubagents = format.findSubagents !== undefined || format.children === undefined;
   }
 
   async list(homes: readonly string[], query: Query, scope: CallScope): Promise<SessionRef[]> {
     const { earliestMs = Number.NEGATIVE_INFINITY, alsoIds = [], idPrefix } = query;
     const refs: SessionRef[] = [];
-    await scope.each(await this.files(homes, scope), (file) => {
+    const subagents = query.withSubagents ? await this.subagentFiles(homes, scope) : [];
+    await scope.each((await this.files(homes, scope)).concat(subagents), (file) => {
       if (idPrefix !== undefined && !this.mayHaveId(file.path, idPrefix)) return;
       const stat = file.stat(scope);
       if (!stat || (stat.modifiedMs < earliestMs && !alsoIds.some((id) => file.path.includes(id)))) return;
       if (stat.kind === "file") refs.push(this.refTo(file.path, stat));
       else scope.report("unreadable", file.path, "not a regular file");
     });
-    return this.currentFiles(refs, scope);
+    return query.withSucceeded ? refs : this.currentFiles(refs, scope);
   }
 
   async children(
@@ -84,7 +95,7 @@ export class FileReader implements Reader {
         closeOthers?.();
         file.close();
       };
-      return { reader: this, path, stat: file.stat, facts, body, title, status, close };
+      return { reader: this, path, file, stat: file.stat, facts, body, title, status, close };
     } finally {
       if (!opened) file.close();
     }
@@ -111,6 +122,14 @@ export class FileReader implements Reader {
       mayBeSubagent: format.mayBeSubagent?.(path) ?? false,
       isPacked: format.packed !== undefined && path.endsWith(format.packed.suffix),
     };
+  }
+
+  private async subagentFiles(homes: readonly string[], scope: CallScope): Promise<FoundFile[]> {
+    const files: FoundFile[] = [];
+    for (const home of homes) {
+      await scope.each(this.format.findSubagents?.(home, scope) ?? [], (path) => files.push(new FoundFile(path)));
+    }
+    return files;
   }
 
   private mayHaveId(path: string, prefix: string): boolean {

@@ -1,5 +1,6 @@
 import { err, ok, type Result } from "neverthrow";
 import { codeOf, type Failure, messageOf } from "../failure";
+import type { Log } from "../source/log";
 import { type CallScope, reasonFor } from "../system/scope";
 import type { Address, Reader, Session, SessionFacts, SessionRef } from "./reader";
 
@@ -46,6 +47,11 @@ export async function factsOf(ref: SessionRef, scope: CallScope): Promise<Sessio
   if (!known.has(name))
     known.set(name, (await withSession([ref.reader], ref, scope, ({ facts }) => facts)).unwrapOr(null));
   return known.get(name) ?? null;
+}
+
+/** Every line that was written for this session, taken back or not, and none that it inherits from another file. */
+export async function ownLog(session: Session): Promise<Log> {
+  return session.file?.log ?? (await session.body()).log;
 }
 
 export function missing(path: string): Unopened {

@@ -1,9 +1,11 @@
 import type { ProcessRules } from "../evidence/rules";
 import type { Log } from "../source/log";
+import type { TranscriptFile } from "../source/transcript-file";
 import type { CallScope } from "../system/scope";
 import type { FileStat } from "../system/system";
 import type { Event } from "./events";
 import type { Grammar } from "./grammar";
+import type { Tally } from "./usage";
 
 /**
  * The session that a transcript says it came from.
@@ -68,6 +70,8 @@ export interface Session extends Address {
   readonly reader: Reader;
   readonly stat: FileStat;
   readonly facts: SessionFacts;
+  /** The file at `path`, where the session has one to itself. */
+  readonly file?: TranscriptFile;
   /** Asked for at most once. */
   body(): Body | Promise<Body>;
   /** `reach` is how many bytes from the end are worth searching. */
@@ -89,10 +93,20 @@ export interface Query {
   readonly alsoIds?: readonly string[];
   /** In lower case. Those whose id is known not to start with it are left out. */
   readonly idPrefix?: string;
+  /** Also every subagent, even one whose parent is gone. Only a reader that `listsSubagents` need heed it. */
+  readonly withSubagents?: boolean;
+  /** Also the files that a newer one of the same session has succeeded. */
+  readonly withSucceeded?: boolean;
 }
 
 /** What the catalog knows of a session that has been opened. */
 export type Identified = Pick<Session, "reader" | "path" | "key" | "stat" | "facts">;
+
+/** A harness's `usage.ts`, which is loaded only to sum usage. */
+export interface UsageModule {
+  /** Reports every request that a session paid for, in any order: taken-back turns and compactions too. */
+  countUsage(session: Session, tally: Tally, scope: CallScope): Promise<void>;
+}
 
 /** One agent program's sessions. A session is not a path: it may be a file, several files, or rows of a database. */
 export interface Reader {
@@ -101,11 +115,17 @@ export interface Reader {
   list(homes: readonly string[], query: Query, scope: CallScope): Promise<SessionRef[]>;
   /** The subagents of a session that were written since `earliestMs`. */
   children?(parent: Identified, homes: readonly string[], earliestMs: number, scope: CallScope): Promise<SessionRef[]>;
+  /** Whether `list` can give every subagent, so that no parent need be opened to find them. */
+  readonly listsSubagents?: boolean;
   /** Throws when the session cannot be read. */
   open(address: Address, scope: CallScope): Promise<Session | Unrecognised>;
   /** Whether a session can move on to another path. */
   readonly spansFiles?: boolean | undefined;
   readonly processes?: ProcessRules | undefined;
+  /** Without it, the harness is named as one that records no tokens. */
+  readonly usage?: (() => Promise<UsageModule>) | undefined;
+  /** Whether all that a session says, its title too, stands in this one file, so that its bytes can rule it out. */
+  readonly isSelfContained?: ((path: string) => boolean) | undefined;
   /** The command that continues a session. */
   resume?(nativeId: string, path: string, scope: CallScope): readonly string[];
 }

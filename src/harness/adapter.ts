@@ -3,10 +3,11 @@ import { rulesFromClaims } from "../evidence/claims";
 import type { Event } from "../format/events";
 import { FileReader, type FileSession } from "../format/file-reader";
 import { type Grammar, OPENS } from "../format/grammar";
-import type { Body, Reader } from "../format/reader";
+import { ownLog } from "../format/open";
+import type { Body, Reader, UsageModule } from "../format/reader";
 import { hash } from "../source/hash";
 import { type Entry, NOTHING, OVERSIZED } from "../source/json";
-import type { Batch, Line, Log } from "../source/log";
+import { type Batch, eachLine, type Line, type Log } from "../source/log";
 import { isBookkeeping, type TranscriptFile } from "../source/transcript-file";
 import { DETAIL_BYTES, MAX_LINE_BYTES, MAX_SEARCH_BYTES, TooLarge } from "../system/limits";
 import type { CallScope } from "../system/scope";
@@ -23,7 +24,18 @@ export function adapt(harness: Harness): Reader {
     mayBeSubagent: harness.mayBeSubagent?.bind(harness),
     resume: harness.resume?.bind(harness),
     processes: processes && rulesFromClaims(processes.bind(harness)),
+    usage: harness.requests && (async () => usageOf(harness)),
   });
+}
+
+function usageOf(harness: Harness): UsageModule {
+  return {
+    async countUsage(session, tally, scope) {
+      await eachLine((await ownLog(session)).backward(), scope, (line) => {
+        for (const request of harness.requests?.(tally.read(line)) ?? []) tally.count(request);
+      });
+    },
+  };
 }
 
 async function open(harness: Harness, file: TranscriptFile, scope: CallScope): Promise<FileSession | null> {

@@ -2,6 +2,7 @@
 import type { ProcessClaim } from "../evidence/claims";
 import type { TranscriptEvent } from "../format/events";
 import type { Parent } from "../format/reader";
+import type { ModelRequest } from "../format/usage";
 import type { Entry } from "../source/json";
 import type { Scope } from "../system/scope";
 
@@ -73,6 +74,8 @@ export interface Harness {
   readonly packed?: { readonly suffix: string; unpack(bytes: Uint8Array): Uint8Array | Promise<Uint8Array> };
   /** The pid or lock files of a home, each judged. */
   processes?(home: string, scope: Scope): Iterable<ProcessClaim>;
+  /** The requests to a model that a line records, for `sumUsage`. Every line is given, newest first. */
+  requests?(entry: Entry): Iterable<ModelRequest>;
   /** The command that continues a session. */
   resume?(nativeId: string, path: string, scope: Scope): readonly string[];
 }

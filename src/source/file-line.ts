@@ -38,6 +38,12 @@ export class FileLine implements Line {
     return this.parsed;
   }
 
+  bytes(): Buffer {
+    const { file, offset, bytes } = this.block;
+    if (bytes) return bytes.subarray(this.start - offset, this.end - offset);
+    return readRange(file, Buffer.allocUnsafe(this.size), this.start, this.end);
+  }
+
   private decode(encoding: "utf8" | "latin1", end: number): string {
     const { file, offset, bytes } = this.block;
     if (bytes) return bytes.toString(encoding, this.start - offset, end - offset);

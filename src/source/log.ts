@@ -12,6 +12,8 @@ export interface Line {
   readonly head: string;
   /** Parsed on first use. */
   readonly entry: Entry;
+  /** Where it has any. They are lent until the next batch is read. */
+  bytes?(): Buffer;
   /** In a log that changes in place: the program may still rewrite this line. */
   readonly isUnsettled?: boolean;
 }

@@ -4,9 +4,12 @@ import type { Parent, Reader } from "../../format/reader";
 import { filesIn, filesInOptional, foldersIn } from "../../source/folders";
 import { asObject, asText, type Entry, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
+import type { Scope } from "../../system/scope";
 import { CLAUDE_HOME, envPrefix } from "../homes";
 import { BOOKKEEPING, claudeGrammar } from "./decode";
 import { claudeProcesses } from "./processes";
+
+const SUBAGENT = /[\\/]agent-[^\\/]*$/;
 
 export const claudeCode: Reader = new FileReader({
   backend: "claude-code",
@@ -15,17 +18,28 @@ export const claudeCode: Reader = new FileReader({
   },
   open,
   idInPath,
-  children: (path, _nativeId, scope) =>
-    filesInOptional(scope, join(path.slice(0, -".jsonl".length), "subagents"), /^agent-.*\.jsonl$/, 2),
+  children: (path, _nativeId, scope) => subagentsIn(path.slice(0, -".jsonl".length), scope),
+  *findSubagents(home, scope) {
+    for (const project of foldersIn(scope, join(home, "projects"))) {
+      for (const session of foldersIn(scope, project.path)) yield* subagentsIn(session.path, scope);
+    }
+  },
   // 2.0 wrote subagents beside their parent.
-  mayBeSubagent: (path) => /[\\/]agent-[^\\/]*$/.test(path),
+  mayBeSubagent: (path) => SUBAGENT.test(path),
   bookkeeping: BOOKKEEPING,
   processes: claudeProcesses,
+  usage: () => import("./usage"),
+  // A subagent is described in a file beside it.
+  isSelfContained: (path) => !SUBAGENT.test(path),
   resume(nativeId, path, { system }) {
     const home = /^(.+)[\\/]projects[\\/][^\\/]+[\\/][^\\/]+$/.exec(path)?.[1];
     return [...envPrefix(CLAUDE_HOME, home, system), "claude", "--resume", nativeId];
   },
 });
+
+function subagentsIn(sessionFolder: string, scope: Scope): string[] {
+  return filesInOptional(scope, join(sessionFolder, "subagents"), /^agent-.*\.jsonl$/, 2);
+}
 
 function idInPath(path: string): string | null {
   return /[\\/](?:agent-([\w-]+)|([0-9a-f-]{36}))\.jsonl$/.exec(path)?.slice(1).find(Boolean) ?? null;

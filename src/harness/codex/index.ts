@@ -20,6 +20,7 @@ export const codex: Reader = new FileReader({
   // A rewind starts a second file with the same id.
   newestFileWins: true,
   processes: codexProcesses,
+  usage: () => import("./usage"),
   resume: (nativeId, path, scope) => [
     ...envPrefix(CODEX_HOME, homeOf(path, scope), scope.system),
     "codex",

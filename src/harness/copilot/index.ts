@@ -18,6 +18,7 @@ export const copilot: Reader = new FileReader({
   idInPath: (path) => basename(dirname(path)),
   bookkeeping: BOOKKEEPING,
   processes: copilotProcesses,
+  usage: () => import("./usage"),
   resume(nativeId, path, { system }) {
     const home = /^(.+)[\\/]session-state[\\/]/.exec(path)?.[1];
     return [...envPrefix(COPILOT_HOME, home, system), "copilot", `--resume=${nativeId}`];

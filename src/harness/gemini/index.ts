@@ -24,6 +24,12 @@ export const gemini: Reader = new FileReader({
   newestFileWins: true,
   packed: { suffix: ".json", unpack: toLines },
   processes: geminiProcesses,
+  usage: () => import("./usage"),
+  *findSubagents(home, scope) {
+    for (const project of foldersIn(scope, join(home, "tmp"))) {
+      for (const parent of foldersIn(scope, join(project.path, "chats"))) yield* filesIn(scope, parent.path, CHAT);
+    }
+  },
   resume(nativeId, path, { system }) {
     const home = /^(.+)[\\/]\.gemini[\\/]tmp[\\/]/.exec(path)?.[1];
     return [...envPrefix(GEMINI_USER_HOME, home, system), "gemini", "--resume", nativeId];
