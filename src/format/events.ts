@@ -67,7 +67,7 @@ export type TranscriptEvent = { readonly at?: unknown } & (
  * - `turn-start`: a `request` that also ends any turn still open. One that `maySteer` can be a prompt within the open
  *   turn, and ends it only if a call was left without a result.
  * - `compaction`: the history was summarised.
- * - `branch`: the git branch at the time.
+ * - `branch`: the git branch at the time; empty where there is none.
  * - `local`: the person ran something that starts no turn, so the session is not empty.
  * - `task`: what the session is for, where no message of a person says so.
  */

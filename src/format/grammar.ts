@@ -32,7 +32,7 @@ export interface Grammar {
   place(line: Line): Place;
   /**
    * The events of one step, oldest first, from that step alone. It must also bear a part of a step: the file may end
-   * anywhere, and the task is looked for one line at a time. A `result` may answer a call of an earlier step.
+   * anywhere, and the task is looked for in a line or a few. A `result` may answer a call of an earlier step.
    */
   decode(entries: readonly Entry[]): readonly Event[];
   /** The harness's own id of a step's first line, unique in the session. Default: the line's position. */

@@ -1,4 +1,5 @@
 // What a tool's input says to a person, in the key names that the harnesses share.
+import { posix, win32 } from "node:path";
 import { asObject, asText } from "../source/json";
 
 const MAIN_INPUTS = [
@@ -32,6 +33,12 @@ export function questionsIn(input: unknown): string | null {
   const fields = asObject(input);
   const asked = Array.isArray(fields.questions) ? fields.questions : [asText(fields.question) ? fields : null];
   return asText(asked.map(withOptions).filter(Boolean).join("\n")) ?? asText(fields.plan);
+}
+
+/** A path in an input, made absolute. It may come from another kind of machine, so its spelling chooses the rules. */
+export function resolveFrom(cwd: string | null, path: string): string {
+  const rules = /^(?:[a-z]:[\\/]|\\\\)/i.test(cwd ?? path) ? win32 : posix;
+  return cwd === null || rules.isAbsolute(path) ? rules.normalize(path) : rules.join(cwd, path);
 }
 
 function withOptions(asked: unknown): string {

@@ -1,6 +1,5 @@
-import { posix, win32 } from "node:path";
 import type { Call, CallResult, Event, Outcome } from "../format/events";
-import { summarise } from "../format/inputs";
+import { resolveFrom, summarise } from "../format/inputs";
 import type { Step } from "../format/steps";
 import { toIso } from "../source/json";
 import { cleanJson, type Json } from "../text/json";
@@ -220,10 +219,4 @@ export class ItemFold {
     this.countInStep.set(kind, count + 1);
     return wholeText(`${this.stepId}:${kind}${count || ""}`, false);
   }
-}
-
-// The transcript may come from another kind of machine, so its own spelling chooses the rules.
-function resolveFrom(cwd: string | null, path: string): string {
-  const rules = /^(?:[a-z]:[\\/]|\\\\)/i.test(cwd ?? path) ? win32 : posix;
-  return cwd === null || rules.isAbsolute(path) ? rules.normalize(path) : rules.join(cwd, path);
 }
