@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { foldersIn } from "../../source/folders";
-import { asText, firstOf, parseEntries, parseEntry } from "../../source/json";
+import { asText, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
 import { antigravityGrammar } from "./decode";
+import { cwdOf, titleOf } from "./side-files";
 
 const LAYOUT = /^(.+)[\\/]brain[\\/]([^\\/]+)[\\/]\.system_generated[\\/]logs[\\/]/;
 
@@ -30,19 +31,8 @@ function open(file: TranscriptFile, scope: Scope): FileSession | null {
   const first = home && firstOf(file.head(), (entry) => entry);
   if (!first || !nativeId || typeof first.step_index !== "number") return null;
   return {
-    facts: { nativeId, cwd: workspaces(home, scope).get(nativeId) ?? null, startedAt: asText(first.created_at) },
-    body: () => ({ log: file.log, grammar: antigravityGrammar }),
+    facts: { nativeId, cwd: cwdOf(nativeId, home, scope), startedAt: asText(first.created_at) },
+    body: () => ({ log: file.log, grammar: antigravityGrammar(file.path.endsWith("transcript.jsonl")) }),
+    title: () => titleOf(nativeId, home, scope),
   };
-}
-
-function workspaces(home: string, scope: Scope): Map<unknown, string | null> {
-  return scope.once(`${home} workspaces`, () => {
-    const newest = Object.entries(parseEntry(scope.readText(join(home, "cache", "last_conversations.json"))));
-    const history = parseEntries(scope.readText(join(home, "history.jsonl")));
-    const cwds = new Map<unknown, string | null>(newest.map(([cwd, id]) => [id, cwd]));
-    for (const { conversationId, workspace } of history.reverse()) {
-      if (asText(workspace)) cwds.set(conversationId, asText(workspace));
-    }
-    return cwds;
-  });
 }

@@ -1,155 +1,165 @@
-import { isDoorbell } from "../../entwurf/mail";
-import { newestSiblings } from "../../format/branches";
-import { type Event, modelAndUsage, prompt } from "../../format/events";
-import { FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
-import { asCount, asObject, asText, atTopLevel, between, blocksOf, type Entry, textOf } from "../../source/json";
-import type { Line } from "../../source/log";
+import { type Event, modelAndUsage } from "../../format/events";
+import { asCount, asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { replyEvents, resultOf } from "./reply";
+import { StepEvents } from "./step-events";
+import { typedText } from "./text";
+import { isFromAgent, isInterrupt, promptOf, type UserLine, userLine } from "./user-line";
 
-const ASKING_TOOLS = new Set(["AskUserQuestion", "ExitPlanMode"]);
-const EDIT_TOOLS = new Set(["Edit", "MultiEdit", "Write", "NotebookEdit"]);
-// Output of `/model`, `!ls` and the like, which starts no turn.
-const LOCAL = /^<(?:command-name>|local-command-|bash-)/;
-const INJECTED = /^<(?:system-reminder|ide_[a-z_]+)>/;
-const RESULT_FIRST = atTopLevel(
-  String.raw`"message":\{"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result")`,
-);
-const NO_PROMPT = atTopLevel(String.raw`"message":\{"(?:id|model)"|"attachment":|"type":"(?!user")`);
+// After these the harness asks again by itself, or writes an error.
+const GOES_ON = new Set<unknown>(["tool_use", "max_tokens", "pause_turn"]);
+const RESUMED = "No response requested.";
 
-export const BOOKKEEPING: RegExp = atTopLevel(String.raw`"type":\s*"(?:api-request|progress|file-history)`);
-
-/** `isSubagent` tells a subagent's own file from the side chains that 1.x wrote into its parent's. */
-export function claudeGrammar(isSubagent: boolean): Grammar {
-  const isForeign = ({ isSidechain }: Entry): boolean => isSidechain === true && !isSubagent;
-  const parentOfPrompt = (line: Line): string | null | undefined => {
-    if (NO_PROMPT.test(line.head) || RESULT_FIRST.test(line.head)) return undefined;
-    const { entry } = line;
-    const isPrompt = entry.type === "user" && !isForeign(entry) && !isResult(entry) && "parentUuid" in entry;
-    return isPrompt ? asText(entry.parentUuid) : undefined;
-  };
-  return {
-    bookkeeping: BOOKKEEPING,
-    place: (line) => (RESULT_FIRST.test(line.head) ? FOLLOWS : isForeign(line.entry) ? IGNORED : place(line.entry)),
-    decode: (entries) => decode(entries.filter((entry) => !isForeign(entry))),
-    idOf: ({ uuid }) => asText(uuid),
-    branch: (keep) =>
-      newestSiblings(keep, {
-        parentOfPrompt,
-        idOf: (line) => (BOOKKEEPING.test(line.head) ? undefined : line.entry.uuid),
-      }),
-  };
-}
-
-// One API message is written as one line for each block.
-function place(entry: Entry): Place {
-  if (entry.type === "assistant") return asText(asObject(entry.message).id) ?? OPENS;
-  if (entry.type === "user") return isResult(entry) || entry.isMeta === true ? FOLLOWS : OPENS;
-  if (entry.subtype === "compact_boundary") return OPENS;
-  return entry.type === "attachment" || entry.type === "system" ? FOLLOWS : IGNORED;
-}
-
-function isResult({ message }: Entry): boolean {
-  return blocksOf(asObject(message).content).some(({ type }) => type === "tool_result");
-}
-
-function decode(entries: readonly Entry[]): Event[] {
-  const events: Event[] = [];
-  const replies = entries.filter(
-    ({ type, message }) => type === "assistant" && asObject(message).content !== undefined,
-  );
-  const lastReply = replies.at(-1);
-  if (lastReply && !isSynthetic(lastReply)) events.push({ kind: "request", at: replies[0]?.timestamp });
-  for (const entry of entries) {
-    for (const event of decodeLine(entry)) events.push(event);
-    if (entry === lastReply && endsTurn(replies))
-      events.push({ kind: "turn-end", outcome: "finished", at: entry.timestamp });
-  }
-  const branch = asText(entries.at(-1)?.gitBranch);
-  if (branch) events.unshift({ kind: "branch", text: branch });
+/** The events of one step: a prompt, a command, a reply or a compaction, with the lines that follow it. */
+export function decodeStep(entries: readonly Entry[], isSubagent: boolean): Event[] {
+  const decoder = new StepDecoder(isSubagent);
+  for (const entry of entries) decoder.take(entry);
+  const events = decoder.step.finish();
+  const branch = asText(entries.findLast(({ gitBranch }) => gitBranch !== undefined)?.gitBranch);
+  // `HEAD` stands for no repository, or no branch.
+  if (branch) events.push({ kind: "branch", text: branch === "HEAD" ? "" : branch });
   return events;
 }
 
-function decodeLine(entry: Entry): Event[] {
-  const at = entry.timestamp;
-  if (entry.type === "attachment") return attachment(asObject(entry.attachment), at);
-  if (entry.subtype === "turn_duration")
-    return [{ kind: "background", count: asCount(entry.pendingBackgroundAgentCount) }];
-  if (entry.subtype === "compact_boundary")
-    return [
-      { kind: "compaction", at },
-      ...modelAndUsage(null, null, asCount(asObject(entry.compactMetadata).postTokens)),
-    ];
-  const message = asObject(entry.message);
-  if (entry.isMeta === true || entry.isCompactSummary === true || message.content === undefined) return [];
-  if (entry.type === "assistant") return assistant(entry, message);
-  if (!isResult(entry)) return userText(entry, textOf(message.content, INJECTED));
-  return blocksOf(message.content).flatMap(({ type, tool_use_id: id, content, is_error, text }): Event[] => {
-    if (type === "tool_result") return [{ kind: "result", id, text: textOf(content), failed: is_error === true, at }];
-    return isInterruption(asText(text) ?? "") ? [{ kind: "turn-end", outcome: "interrupted", at }] : [];
-  });
-}
+class StepDecoder {
+  readonly step = new StepEvents();
+  private hasPrompt = false;
+  private hasReply = false;
+  private calls = 0;
+  private results = 0;
+  /** A command that has started no turn so far. */
+  private command: { readonly text: string; readonly at: unknown; hasOutput: boolean } | null = null;
+  private previous: Entry | null = null;
 
-function userText(entry: Entry, text: string): Event[] {
-  const at = entry.timestamp;
-  if (isInterruption(text)) return [{ kind: "turn-end", outcome: "interrupted", at }];
-  if (LOCAL.test(text)) return [];
-  if (text.startsWith("<command-message>")) {
-    return prompt("person", `${between(text, "command-name") ?? ""} ${between(text, "command-args") ?? ""}`.trim(), at);
+  constructor(private readonly isSubagent: boolean) {}
+
+  take(entry: Entry): void {
+    const { type, subtype, timestamp: at } = entry;
+    if (type === "assistant") this.takeAssistant(entry, asObject(entry.message));
+    else if (type === "user" || subtype === "local_command") this.takeUser(entry, userLine(entry, this.isSubagent));
+    else if (type === "attachment") this.takeAttachment(asObject(entry.attachment), at);
+    else if (subtype === "turn_duration") this.takeDuration(entry);
+    else if (subtype === "compact_boundary") this.takeCompaction(asObject(entry.compactMetadata), at);
+    // `/background` goes on in another file.
+    else if (type === "continued-in") this.step.loseOpenTurn();
+    this.previous = entry;
   }
-  return prompt(isFromAgent(entry, text) ? "agent" : "person", text, at);
-}
 
-function isInterruption(text: string): boolean {
-  return text.startsWith("[Request interrupted by user");
-}
-
-function isFromAgent({ origin }: Entry, text: string): boolean {
-  const kind = asText(asObject(origin).kind) ?? "human";
-  return kind !== "human" || text.startsWith("<task-notification>") || isDoorbell(text);
-}
-
-function attachment(body: Entry, at: unknown): Event[] {
-  if (body.type === "model") return modelAndUsage(asText(asObject(body.identity).modelId), null, 0);
-  if (body.type !== "queued_command") return [];
-  // A message typed during a turn never becomes a user line.
-  const text = textOf(body.prompt);
-  return [{ kind: "message", author: isFromAgent(body, text) ? "agent" : "person", text, at }];
-}
-
-// "No response requested." after a resume, a partial reply after Esc, or an API error.
-function isSynthetic({ message, isApiErrorMessage }: Entry): boolean {
-  return isApiErrorMessage === true || asObject(message).model === "<synthetic>";
-}
-
-function assistant(entry: Entry, message: Entry): Event[] {
-  const at = entry.timestamp;
-  if (entry.isApiErrorMessage === true)
-    return [{ kind: "turn-end", outcome: "failed", error: textOf(message.content), at }];
-  if (isSynthetic(entry)) return [{ kind: "turn-end", outcome: "finished", at }];
-  const usage = asObject(message.usage);
-  const tokens =
-    asCount(usage.input_tokens) + asCount(usage.cache_read_input_tokens) + asCount(usage.cache_creation_input_tokens);
-  const events = modelAndUsage(asText(message.model), null, tokens);
-  for (const block of blocksOf(message.content)) {
-    if (block.type === "tool_use") events.push(call(block, at));
-    else if (block.type === "thinking") events.push({ kind: "thinking", text: asText(block.thinking) ?? "", at });
-    else events.push({ kind: "message", author: "assistant", text: asText(block.text) ?? "", at });
+  private takeAssistant(entry: Entry, { content, model, stop_reason }: Entry): void {
+    const at = entry.timestamp;
+    if (entry.isApiErrorMessage === true) this.step.end("failed", at, textOf(content));
+    else if (model === "<synthetic>") this.takeSynthetic(textOf(content), at);
+    else this.takeReply(entry, blocksOf(content), stop_reason);
   }
-  return events;
-}
 
-function call({ id, name: written, input }: Entry, at: unknown): Event {
-  const name = asText(written) ?? "";
-  const { file_path, notebook_path } = asObject(input);
-  const path = EDIT_TOOLS.has(name) ? asText(file_path ?? notebook_path) : null;
-  return { kind: "call", id, name, input, asks: ASKING_TOOLS.has(name), edits: path ? [path] : [], at };
-}
+  private takeReply(entry: Entry, blocks: readonly Entry[], stopReason: unknown): void {
+    const at = entry.timestamp;
+    if (!this.hasReply) this.step.add([{ kind: "request", at }]);
+    this.hasReply = true;
+    this.step.add(replyEvents(entry));
+    for (const { type } of blocks) if (type === "tool_use") this.calls++;
+    if (this.calls > 0 || GOES_ON.has(stopReason)) this.step.cancelEnd();
+    // 1.x and subagents write no stop reason.
+    else if (typeof stopReason === "string" || blocks.some(({ type }) => type === "text")) this.step.expectEnd(at);
+  }
 
-// Older versions write no stop reason, and then text with no call is the end.
-function endsTurn(replies: readonly Entry[]): boolean {
-  if (replies.some(isSynthetic)) return false;
-  const messages = replies.map(({ message }) => asObject(message));
-  const has = (wanted: string): boolean =>
-    messages.some(({ content }) => blocksOf(content).some(({ type }) => type === wanted));
-  const stopReason = messages.at(-1)?.stop_reason;
-  return stopReason !== "tool_use" && !has("tool_use") && (typeof stopReason === "string" || has("text"));
+  private takeSynthetic(text: string, at: unknown): void {
+    const { step } = this;
+    if (text === RESUMED) {
+      step.loseOpenTurn();
+      // The session is back at its prompt. A finished turn, which may lie before a command, keeps its answer.
+      if (step.outcome !== "finished" && !this.command) step.end("finished", at);
+    } else {
+      // The part of a reply that had arrived before Esc.
+      step.add([{ kind: "message", author: "assistant", text, at }]);
+      step.expectEnd(at);
+    }
+  }
+
+  private takeUser(entry: Entry, line: UserLine): void {
+    const at = entry.timestamp;
+    switch (line.kind) {
+      case "results":
+        for (const block of blocksOf(asObject(entry.message).content)) this.takeResult(block, at);
+        return;
+      case "prompt":
+        this.hasPrompt = true;
+        this.step.start(line, at);
+        return;
+      case "interrupt":
+        this.step.end("interrupted", at);
+        return;
+      case "summary":
+        // Early 1.0 writes no boundary before it.
+        if (entry.parentUuid === null) this.step.add([{ kind: "compaction", at }]);
+        return;
+      case "command":
+        this.command = { text: line.text, at, hasOutput: false };
+        if (line.text.startsWith("!")) this.step.add([{ kind: "local", at }]);
+        break;
+      case "output":
+        if (this.command) this.command.hasOutput = true;
+        // A skill with a context of its own answers so, and the model is not asked.
+        else if (this.hasPrompt && this.previous?.type === "user") this.step.expectEnd(at);
+        break;
+      case "context":
+        this.takeContext(entry);
+        break;
+    }
+    if (line.kind === "goal" || line.kind === "feedback" || entry.turnOrigin !== undefined) this.askModel(at);
+  }
+
+  private takeContext({ message, turnCompanion, timestamp: at }: Entry): void {
+    if (turnCompanion === true) this.step.cancelEnd();
+    // In place of a command's output, it is a skill's body.
+    if (this.command?.hasOutput === false) this.askModel(at);
+    else if (this.previous?.subtype === "scheduled_task_fire") {
+      this.step.start({ author: "agent", text: textOf(asObject(message).content) }, at);
+    }
+  }
+
+  /** The model is asked with no prompt line: for the step's command if it has one, else to go on. */
+  private askModel(at: unknown): void {
+    this.step.cancelEnd();
+    this.step.start({ author: "person", text: this.command?.text ?? "" }, this.command?.at ?? at);
+    this.command = null;
+  }
+
+  private takeResult(block: Entry, at: unknown): void {
+    const text = asText(block.text) ?? "";
+    if (block.type === "tool_result") {
+      this.results++;
+      this.step.add([resultOf(block, at)]);
+    } else if (isInterrupt(text)) this.step.end("interrupted", at);
+    // A forked subagent is given its task beside the results of its parent's calls.
+    else if (text.startsWith("<fork-boilerplate>")) {
+      this.step.add([{ kind: "message", author: "agent", text: typedText(text), at }]);
+    }
+  }
+
+  private takeDuration({ timestamp: at, pendingBackgroundAgentCount }: Entry): void {
+    // In some versions it also follows an error or Esc.
+    if (!this.step.isOver) this.step.expectEnd(at);
+    this.step.confirmEnd();
+    this.step.add([{ kind: "background", count: asCount(pendingBackgroundAgentCount) }]);
+  }
+
+  private takeCompaction({ trigger, postTokens }: Entry, at: unknown): void {
+    // `/compact` runs between turns.
+    if (trigger === "manual") this.step.loseOpenTurn();
+    this.step.add([{ kind: "compaction", at }, ...modelAndUsage(null, null, asCount(postTokens))]);
+  }
+
+  private takeAttachment(body: Entry, at: unknown): void {
+    const { step } = this;
+    if (body.type === "model") step.add(modelAndUsage(asText(asObject(body.identity).modelId), null, 0));
+    // `claude -p` writes no `turn_duration` after these two.
+    else if (body.type === "max_turns_reached") step.end("interrupted", at);
+    else if (body.type === "hook_stopped_continuation" && this.results >= this.calls) step.expectEnd(at);
+    else if (body.type === "queued_command" && (body.isMeta !== true || isFromAgent(body))) {
+      // A message that arrives during a turn never becomes a user line.
+      const { author, text } = promptOf(body, typedText(body.prompt), this.isSubagent);
+      if (step.isOver) step.start({ author, text }, at);
+      else step.add([{ kind: "message", author, text, at }]);
+    }
+  }
 }

@@ -1,12 +1,12 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
-import type { Parent, Reader } from "../../format/reader";
+import type { Reader } from "../../format/reader";
 import { filesIn, filesInOptional, foldersIn } from "../../source/folders";
-import { asObject, asText, type Entry, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
 import { CLAUDE_HOME, envPrefix } from "../homes";
-import { BOOKKEEPING, claudeGrammar } from "./decode";
+import { BOOKKEEPING, claudeGrammar } from "./grammar";
+import { readHeader, readTitle } from "./header";
 import { claudeProcesses } from "./processes";
 
 const SUBAGENT = /[\\/]agent-[^\\/]*$/;
@@ -45,48 +45,13 @@ function idInPath(path: string): string | null {
   return /[\\/](?:agent-([\w-]+)|([0-9a-f-]{36}))\.jsonl$/.exec(path)?.slice(1).find(Boolean) ?? null;
 }
 
-// There is no header line: every conversation line names the session, and the first one its project.
 function open(file: TranscriptFile): FileSession | null {
-  let named: string | null = null;
-  const first = firstOf(file.head(), (entry) => {
-    const id = typeof entry.type === "string" ? asText(entry.sessionId) : null;
-    named ??= id;
-    return id && (asText(entry.cwd) || entry.type === "user") ? entry : null;
-  });
-  const sessionId = asText(first?.sessionId) ?? named;
-  if (sessionId === null) return null;
-  const agentId = first?.isSidechain === true ? asText(first.agentId) : null;
+  const header = readHeader(file);
+  if (!header) return null;
+  const { facts, isSideChain } = header;
   return {
-    facts: {
-      nativeId: agentId ?? currentId(file, sessionId),
-      cwd: asText(first?.cwd),
-      startedAt: asText(first?.timestamp),
-      version: asText(first?.version),
-      parent: agentId ? { id: sessionId, evidence: "subagent" } : origin(first),
-      isSubagent: agentId !== null,
-    },
-    body: () => ({ log: file.log, grammar: claudeGrammar(first?.isSidechain === true) }),
-    title: (reach) => title(file, reach),
+    facts,
+    body: () => ({ log: file.log, grammar: claudeGrammar(isSideChain) }),
+    title: (reach) => readTitle(file, facts.nativeId, reach),
   };
-}
-
-function origin(first: Entry | null): Parent | null {
-  const id = asText(asObject(first?.forkedFrom).sessionId);
-  return id ? { id, evidence: "fork" } : null;
-}
-
-// Resuming in 1.x copied the old lines, old id and all, into a new file.
-function currentId(file: TranscriptFile, firstId: string): string {
-  const named = basename(file.path, ".jsonl");
-  if (named === firstId) return firstId;
-  return firstOf(file.tail('"sessionId"'), (entry) => asText(entry.sessionId)) === named ? named : firstId;
-}
-
-async function title(file: TranscriptFile, reach: number): Promise<string | null> {
-  let generated: string | null = null;
-  const custom = await file.findLast('-title"', reach, (entry) => {
-    if (entry.type === "ai-title") generated ??= asText(entry.aiTitle);
-    return entry.type === "custom-title" ? asText(entry.customTitle) : null;
-  });
-  return custom ?? generated;
 }
