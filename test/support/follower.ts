@@ -12,16 +12,19 @@ export class Follower {
     private readonly options: ConversationOptions,
   ) {}
 
+  async readPage(): Promise<Page> {
+    const page = await value(readConversation(this.selector, { ...this.options, after: this.cursor }));
+    expect(page.from).toBeLessThanOrEqual(this.items.length);
+    this.items.splice(page.from, Number.POSITIVE_INFINITY, ...page.items);
+    this.cursor = page.cursor;
+    return page;
+  }
+
   /** Reads until there is no more, and gives the pages. */
   async catchUp(): Promise<Page[]> {
     const pages: Page[] = [];
-    do {
-      const page = await value(readConversation(this.selector, { ...this.options, after: this.cursor }));
-      expect(page.from).toBeLessThanOrEqual(this.items.length);
-      expect(pages.push(page)).toBeLessThan(1000);
-      this.items.splice(page.from, Number.POSITIVE_INFINITY, ...page.items);
-      this.cursor = page.cursor;
-    } while (pages.at(-1)?.hasMore);
+    do expect(pages.push(await this.readPage())).toBeLessThan(1000);
+    while (pages.at(-1)?.hasMore);
     return pages;
   }
 }

@@ -175,3 +175,19 @@ export function altered(system: System, changes: Partial<System>): System {
 export function jsonl(...entries: readonly unknown[]): string {
   return entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
 }
+
+/** A system that also tells which files were opened, and how many bytes were read. */
+export function metered(system: System): { system: System; opened: string[]; bytes: () => number } {
+  const opened: string[] = [];
+  let total = 0;
+  const open: System["open"] = (path, links) => {
+    const file = system.open(path, links);
+    opened.push(path);
+    const read: typeof file.read = (into, length, position) => {
+      total += length;
+      return file.read(into, length, position);
+    };
+    return { stat: file.stat, read, close: () => file.close() };
+  };
+  return { system: altered(system, { open }), opened, bytes: () => total };
+}
