@@ -1,9 +1,17 @@
 // A throw inside a reader would be caught and reported as `unreadable`, so that is what these look for.
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { certifyStore, mapSessions, peekSession, precheckSession, traceChildren } from "../../src/index";
+import {
+  certifyStore,
+  mapSessions,
+  peekSession,
+  precheckSession,
+  readConversation,
+  traceChildren,
+} from "../../src/index";
 import type { Backend, Step } from "../../src/testing";
 import { built, runs, value } from "../support/calls";
+import { Follower } from "../support/follower";
 import { inMemory, jsonl } from "../support/world";
 import { zstdFrame } from "../support/zstd";
 
@@ -105,7 +113,7 @@ const damage: fc.Arbitrary<Damage> = fc.oneof(
 );
 
 function expectNoThrow(...results: unknown[]): void {
-  expect(JSON.stringify(results)).not.toMatch(/"reason":"(?:system-error|unreadable)"/);
+  expect(JSON.stringify(results)).not.toMatch(/"reason":"(?:system-error|unreadable|internal-error)"/);
 }
 
 describe.each(Object.keys(EXTRAS) as Backend[])("a damaged %s transcript", (backend) => {
@@ -122,8 +130,15 @@ describe.each(Object.keys(EXTRAS) as Backend[])("a damaged %s transcript", (back
         });
         system.addFile(path, apply(text + jsonl(...EXTRAS[backend])));
         const peeked = await peekSession(path, { system, thinking: true });
+        const whole = await readConversation(path, { system, thinking: true });
+        if (whole.isOk()) {
+          const follower = new Follower(path, { system, thinking: true, limit: 2 });
+          await follower.catchUp();
+          expect(follower.items).toEqual(whole.value.items);
+        }
         expectNoThrow(
           peeked,
+          whole,
           await traceChildren(path, { system }),
           gardenId && (await precheckSession(gardenId, { system })),
         );
@@ -218,7 +233,9 @@ it(
         apply(jsonl({ sessionId: "s", projectHash: "h", messages: [{ type: "user", content: "x" }] })),
       );
       const { rows, diagnostics } = await value(mapSessions({ system: world.system }));
-      expect(rows.length + diagnostics.length).toBeGreaterThanOrEqual(2);
+      // Damage can leave the Gemini session with nothing asked, and then it is no row.
+      expect(rows.length + diagnostics.length).toBeGreaterThanOrEqual(1);
+      expect(diagnostics.map(({ reason }) => reason)).not.toContain("internal-error");
     });
     await fc.assert(property, runs(300));
   },

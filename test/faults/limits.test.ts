@@ -10,7 +10,8 @@ const MIB = 2 ** 20;
 
 async function json(world: World, heapMib: number, ...args: string[]) {
   world.env.NODE_OPTIONS = `--max-old-space-size=${heapMib}`;
-  return JSON.parse((await sitrep(world, ...args, "--json")).stdout);
+  const flags = args[0] === "peek" || args[0] === "situation" ? ["--no-processes"] : [];
+  return JSON.parse((await sitrep(world, ...args, "--json", ...flags)).stdout);
 }
 
 /** A line of exactly so many bytes, newline included. */
@@ -60,7 +61,7 @@ it.each([
 
 it.each([
   [0, { state: "waiting-for-user" }],
-  [1, { error: { message: expect.stringContaining("larger than 128 MiB") } }],
+  [1, { state: "unknown", diagnostics: [{ message: expect.stringContaining("larger than 128 MiB") }] }],
 ])("a rollout that unpacks to 128 MiB + %i", async (over, expected) => {
   const world = onDisk();
   const { path, text } = world.session("codex");
@@ -73,7 +74,7 @@ it.each([
 
 it.each([
   [0, { state: "waiting-for-user" }],
-  [1, { error: { message: expect.stringContaining("larger than 64 MiB") } }],
+  [1, { state: "unknown", diagnostics: [{ message: expect.stringContaining("larger than 64 MiB") }] }],
 ])("a whole-file session of 64 MiB + %i", async (over, expected) => {
   const world = onDisk();
   const session = (padding: string) => ({
