@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "./measure.mjs";
 
 const [name, json] = process.argv.slice(2);
-const { session, sessions, count, peers, calls = 9 } = JSON.parse(json);
+const { session, sessions, count, peers, maskSecrets, calls = 9 } = JSON.parse(json);
 const peer = (specifier) => import(`${peers}/${specifier}.mjs`);
 const unwrap = async (call) => (await call)._unsafeUnwrap();
 
@@ -54,6 +54,18 @@ const JOBS = {
           -4,
         ),
       );
+  },
+  whole: () => async () => {
+    const items = [];
+    for (let page = { hasMore: true }; page.hasMore; items.splice(page.from, Infinity, ...page.items)) {
+      page = await unwrap(sitrep.readConversation(session.path, { after: page.cursor, maskSecrets }));
+    }
+    hasLastText(items.slice(-4));
+  },
+  async poll() {
+    const transcript = await unwrap(sitrep.openTranscript(session.path));
+    const { cursor } = await unwrap(sitrep.readConversation(transcript, { last: 1 }));
+    return async () => assert.deepEqual((await unwrap(sitrep.readConversation(transcript, { after: cursor }))).items, []);
   },
   certifyStore: () => async () => assert.equal((await citizens()).length, count),
   async joinTranscripts() {

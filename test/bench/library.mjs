@@ -57,7 +57,7 @@ export function peers({ newHome }) {
   ]);
   const versus = (title, ours, home, given, rivals) => {
     const [mine, ...others] = compare([
-      [ours, home, { ...given, calls: 21 }],
+      [ours, home, { calls: 21, ...given }],
       ...Object.values(rivals).map((name) => [name, home, { ...given, peers: folder, calls: 3 }]),
     ]);
     for (const [at, name] of Object.keys(rivals).entries()) {
@@ -76,7 +76,12 @@ export function peers({ newHome }) {
     const many = newHome().fill(1000, [backend]);
     versus("20 newest of 1,000", "list20", many, { sessions: many.sessions.slice(0, 20) }, listers);
     const one = newHome();
-    versus("last 4 messages of 50 MB", "last4", one, { session: one.add(backend, 50 * MB) }, readers);
+    const session = one.add(backend, 50 * MB);
+    versus("last 4 messages of 50 MB", "last4", one, { session }, readers);
+    // The peers read everything for those four, and mask nothing.
+    const megabytes = statSync(session.path).size / MB;
+    versus(`all of ${figure(megabytes)} MB`, "whole", one, { session, calls: 3 }, readers);
+    versus("the same, unmasked", "whole", one, { session, calls: 3, maskSecrets: false }, readers);
   }
 }
 
@@ -132,6 +137,7 @@ export async function growth({ newHome }) {
     [{ session: small }, growTo(1000 * MB)].map((given) => ["readTail", home, { ...given, calls: 101 }]),
   );
   row("`readTail` on 1 GB, over its time on 1 MB", `${figure(onHuge.ratio)}x (${figure(onHuge.ms)} ms)`);
+  row("A poll of 1 GB with nothing new", `${figure(job("poll", home, { session: huge, calls: 101 }).ms)} ms`);
   row("Importing the root", `${figure(onSmall.importMs)} ms`);
   for (const name of ["readTail", "precheckResume", "traceChildren"]) {
     const { ms, peakMb } = job(name, home, { ...growTo(3000 * MB), calls: 3 });
