@@ -82,8 +82,12 @@ export function toMs(at: unknown): number | null {
   return Number.isNaN(ms) ? null : ms;
 }
 
+const ISO_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+
 /** A timestamp as written, in ISO form; `null` if it is none. */
 export function toIso(at: unknown): string | null {
+  // Nearly all are written so, and a `Date` for each would be a twentieth of a whole read.
+  if (typeof at === "string" && ISO_TIME.test(at)) return at;
   const ms = toMs(at);
   return ms === null ? null : new Date(ms).toISOString();
 }

@@ -50,6 +50,7 @@ interface Grammar {
 }
 
 /** The input of a request that a script does not size. */
+export const DEFAULT_TIME = "2027-01-01T00:00:00.000Z";
 export const DEFAULT_TOKENS = 1000;
 
 export function play(steps: readonly Step[], grammar: Grammar): object[] {

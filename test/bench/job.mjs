@@ -65,7 +65,8 @@ const JOBS = {
   async poll() {
     const transcript = await unwrap(sitrep.openTranscript(session.path));
     const { cursor } = await unwrap(sitrep.readConversation(transcript, { last: 1 }));
-    return async () => assert.deepEqual((await unwrap(sitrep.readConversation(transcript, { after: cursor }))).items, []);
+    return async () =>
+      assert.deepEqual((await unwrap(sitrep.readConversation(transcript, { after: cursor }))).items, []);
   },
   certifyStore: () => async () => assert.equal((await citizens()).length, count),
   async joinTranscripts() {
