@@ -25,7 +25,7 @@ class StepDecoder {
   private hasPrompt = false;
   private hasReply = false;
   private calls = 0;
-  private results = 0;
+  private readonly results = new Map<unknown, Event>();
   /** A command that has started no turn so far. */
   private command: { readonly text: string; readonly at: unknown; hasOutput: boolean } | null = null;
   private previous: Entry | null = null;
@@ -56,7 +56,13 @@ class StepDecoder {
     if (!this.hasReply) this.step.add([{ kind: "request", at }]);
     this.hasReply = true;
     this.step.add(replyEvents(entry));
-    for (const { type } of blocks) if (type === "tool_use") this.calls++;
+    for (const { type, id } of blocks) {
+      if (type !== "tool_use") continue;
+      this.calls++;
+      // 2.1.98 can write the result of a quick tool before its call.
+      const early = this.results.get(id);
+      if (early) this.step.add([early]);
+    }
     if (this.calls > 0 || GOES_ON.has(stopReason)) this.step.cancelEnd();
     // 1.x and subagents write no stop reason.
     else if (typeof stopReason === "string" || blocks.some(({ type }) => type === "text")) this.step.expectEnd(at);
@@ -127,8 +133,9 @@ class StepDecoder {
   private takeResult(block: Entry, at: unknown): void {
     const text = asText(block.text) ?? "";
     if (block.type === "tool_result") {
-      this.results++;
-      this.step.add([resultOf(block, at)]);
+      const result = resultOf(block, at);
+      this.results.set(block.tool_use_id, result);
+      this.step.add([result]);
     } else if (isInterrupt(text)) this.step.end("interrupted", at);
     // A forked subagent is given its task beside the results of its parent's calls.
     else if (text.startsWith("<fork-boilerplate>")) {
@@ -154,7 +161,7 @@ class StepDecoder {
     if (body.type === "model") step.add(modelAndUsage(asText(asObject(body.identity).modelId), null, 0));
     // `claude -p` writes no `turn_duration` after these two.
     else if (body.type === "max_turns_reached") step.end("interrupted", at);
-    else if (body.type === "hook_stopped_continuation" && this.results >= this.calls) step.expectEnd(at);
+    else if (body.type === "hook_stopped_continuation" && this.results.size >= this.calls) step.expectEnd(at);
     else if (body.type === "queued_command" && (body.isMeta !== true || isFromAgent(body))) {
       // A message that arrives during a turn never becomes a user line.
       const { author, text } = promptOf(body, typedText(body.prompt), this.isSubagent);
