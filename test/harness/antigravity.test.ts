@@ -30,3 +30,25 @@ it("traces the subagents that a step names", async () => {
     { nativeId: "deleted", gardenId: null, state: "unknown" },
   ]);
 });
+
+it("traces a launch through call_mcp_tool, and a subagent named in a generic result", async () => {
+  const world = inMemory();
+  const parent = world.session("antigravity");
+  const nonce = `mux-fresh-call-${"7c".repeat(12)}`;
+  const tool_calls = [
+    { name: "view_file", args: {} },
+    { name: "call_mcp_tool", args: { ServerName: "entwurf-bridge", ToolName: "entwurf_fresh_call" } },
+    { name: "invoke_subagent", args: {} },
+  ];
+  const results = [
+    '{ "conversationId": "only-read" }',
+    `[entwurf fresh call →]\n  nonce: ${nonce}`,
+    '{ "conversationId": "started" }',
+  ];
+  const steps = [{ type: "PLANNER_RESPONSE", tool_calls }, ...results.map((content) => ({ type: "GENERIC", content }))];
+  world.files.append(parent.path, jsonl(...steps.map((step, n) => ({ step_index: 9 + n, source: "MODEL", ...step }))));
+  expect(await value(traceChildren(parent.id, { system: world.system }))).toMatchObject({
+    children: [{ nativeId: "started", evidence: "subagent" }],
+    unanswered: [{ nonce }],
+  });
+});

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { traceChildren } from "../../src/index";
+import { mapSessions, traceChildren } from "../../src/index";
 import { mapRows, peek, texts, value } from "../support/calls";
 import { inMemory, jsonl, RUNNING } from "../support/world";
 
@@ -22,7 +22,10 @@ function read(...entries: object[]) {
     timestamp: "2027-01-01T00:00:00Z",
     ...entry,
   }));
-  return peek(world, world.files.addFile(".claude/projects/-app/s.jsonl", jsonl(...lines)), { messages: 9 });
+  return peek(world, world.files.addFile(".claude/projects/-app/s.jsonl", jsonl(...lines)), {
+    messages: 9,
+    answer: true,
+  });
 }
 
 it.each<[string, object[], string]>([
@@ -168,4 +171,75 @@ it("counts subagents of both layouts on their parent, and stops them with its pr
     ["new", "interrupted"],
     ["old", "interrupted"],
   ]);
+});
+
+it.each<[string, object[], string]>([
+  [
+    "a continuation after the token limit",
+    [
+      reply("Assam, Cey", { stop_reason: "max_tokens" }),
+      user("Go on", { isMeta: true, turnCompanion: true }),
+      reply("lon."),
+    ],
+    "Assam, Ceylon.",
+  ],
+  [
+    "the reply after a Stop hook",
+    [reply("early"), user("Stop hook feedback:\nno", { isMeta: true }), reply("late")],
+    "late",
+  ],
+  [
+    "a reply before /compact",
+    [reply("b"), { type: "system", subtype: "compact_boundary", compactMetadata: { trigger: "manual" } }],
+    "b",
+  ],
+  [
+    "a reply before a resume",
+    [reply("b"), user("<command-name>/exit</command-name>"), reply("No response requested.", { model: "<synthetic>" })],
+    "b",
+  ],
+])("answers with %s", async (_, entries, answer) => {
+  expect((await read(user("a"), ...entries)).answer).toBe(answer);
+});
+
+it("trusts the origin of a prompt over its first words", async () => {
+  const typed = ["[Request interrupted by user] means what?", "<task-notification> too?"];
+  const session = await read(...typed.map((text) => user(text, { origin: { kind: "human" } })));
+  expect(session.messages).toMatchObject(typed.map((text) => ({ author: "person", text })));
+});
+
+it("takes no task from a command whose output comes with injected text", async () => {
+  const context = [
+    user("<command-name>/context</command-name>"),
+    user("<local-command-stdout>9%"),
+    user("9%", { isMeta: true }),
+  ];
+  expect((await read(...context, user("a"))).task).toBe("a");
+});
+
+it("finds a person's title far from the end", async () => {
+  const named = [user("a"), { type: "custom-title", customTitle: "Mine" }];
+  const long = Array.from({ length: 80 }, (_, n) => reply(`${n}`.padEnd(20_000)));
+  expect((await read(...named, ...long, { type: "ai-title", aiTitle: "Generated" })).title).toBe("Mine");
+});
+
+it.each<[string, object]>([
+  ["a summary", { type: "summary", summary: "Elsewhere" }],
+  ["a large snapshot", { type: "file-history-snapshot", snapshot: "x".repeat(999) }],
+  ["a hook's progress", { parentUuid: null, type: "progress", data: "x".repeat(999), sessionId: "s" }],
+  [
+    "a hook's output",
+    { attachment: { type: "hook_success", content: "x".repeat(999) }, type: "attachment", sessionId: "s" },
+  ],
+  ["/clear", user("<command-name>/clear</command-name>", { sessionId: "s" })],
+])("lists a file of %s alone neither as a row nor as a diagnostic", async (_, line) => {
+  const { files, system } = inMemory();
+  files.addFile(".claude/projects/-app/s.jsonl", jsonl(line));
+  expect(await value(mapSessions({ system, all: true }))).toMatchObject({ rows: [], diagnostics: [] });
+});
+
+it("lists a session in which only a shell command was run", async () => {
+  const world = inMemory();
+  world.files.addFile(".claude/projects/-app/s.jsonl", jsonl(user("<bash-input>ls</bash-input>", { sessionId: "s" })));
+  expect(await mapRows(world)).toMatchObject([{ nativeId: "s", state: "waiting-for-user" }]);
 });

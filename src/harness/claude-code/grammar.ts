@@ -6,11 +6,11 @@ import { decodeStep } from "./decode";
 import { userLine } from "./user-line";
 
 const ATTACHMENTS = ["model", "queued_command", "hook_stopped_continuation", "max_turns_reached", "goal_status"];
-const TYPES = ["user", "assistant", "system", "attachment", "continued-in", "relocated", "custom-title", "ai-title"];
+const TYPES = ["user", "assistant", "system", "attachment", "continued-in"];
 const noneOf = (names: readonly string[]): string => `"type":\\s*"(?!(?:${names.join("|")})")`;
 
-/** Any type of line or attachment that is not read. New ones appear with most versions. */
-export const BOOKKEEPING: RegExp = atTopLevel(String.raw`${noneOf(TYPES)}|"attachment":\s*\{\s*${noneOf(ATTACHMENTS)}`);
+// Any type of line or attachment that is not read. New ones appear with most versions.
+const BOOKKEEPING: RegExp = atTopLevel(String.raw`${noneOf(TYPES)}|"attachment":\s*\{\s*${noneOf(ATTACHMENTS)}`);
 
 // Most lines show in their first bytes that they are no prompt: replies, results, and whatever names no parent.
 const NO_PROMPT = atTopLevel(

@@ -1,14 +1,22 @@
 // There is no header line: every conversation line names the session, and the first one its project.
 import { basename, dirname } from "node:path";
 import type { Parent, SessionFacts } from "../../format/reader";
-import { asObject, asText, type Entry, firstOf } from "../../source/json";
+import { asObject, asText, atTopLevel, type Entry, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import { DETAIL_BYTES } from "../../system/limits";
 
 // Opening the resume picker, or quitting at once, leaves files of these lines alone. They name no session.
 const STUB_LINE = /^[^{]*\{\s*"type":\s*"(?:summary|file-history-snapshot|attribution-snapshot)"/;
-// The harness writes its notes on a session again and again, to keep them this near the end.
-const NOTES_BYTES = 64 * 1024;
+// As far as a row looks for a title, with room for its last step.
+const NEAR_BYTES = 2 * DETAIL_BYTES;
+
+/** Lines that can be large, and that neither the header nor the title needs. */
+export const BULKY_LINE: RegExp = atTopLevel(String.raw`"type":\s*"(?:api-request|progress|file-history)`);
+
+interface Titles {
+  readonly custom: string | null;
+  readonly generated: string | null;
+}
 
 /** `null` when the file is not Claude Code's. */
 export function readHeader(file: TranscriptFile): { facts: SessionFacts; isSideChain: boolean } | null {
@@ -36,21 +44,29 @@ export function readHeader(file: TranscriptFile): { facts: SessionFacts; isSideC
 
 /** The name that the person gave, else the generated one. */
 export async function readTitle(file: TranscriptFile, nativeId: string, reach: number): Promise<string | null> {
+  const isFar = reach > NEAR_BYTES;
+  let titles = await titleWithin(file, nativeId, isFar ? NEAR_BYTES : reach);
+  // Where the harness repeats its notes at the end, a person's name for the session would be among them.
+  const hasNotes = (): boolean => firstOf(file.tail('"lastPrompt"'), ({ lastPrompt }) => asText(lastPrompt)) !== null;
+  if (isFar && !titles.custom && !(titles.generated && hasNotes())) titles = await titleWithin(file, nativeId, reach);
+  return titles.custom ?? titles.generated;
+}
+
+async function titleWithin(file: TranscriptFile, nativeId: string, reach: number): Promise<Titles> {
   let generated: string | null = null;
-  const hasNotes =
-    reach > DETAIL_BYTES && firstOf(file.tail('"last-prompt"', NOTES_BYTES), (entry) => asText(entry.lastPrompt));
-  const pick = ({ type, sessionId = nativeId, aiTitle, customTitle }: Entry): string | null => {
+  const custom = await file.findLast('-title"', reach, ({ type, sessionId = nativeId, aiTitle, customTitle }) => {
     // `/rename` has been known to write into another session's file.
     if (sessionId !== nativeId) return null;
     if (type === "ai-title") generated ??= asText(aiTitle);
     return type === "custom-title" ? asText(customTitle) : null;
-  };
-  return (await file.findLast('-title"', hasNotes ? DETAIL_BYTES : reach, pick)) ?? generated;
+  });
+  return { custom, generated };
 }
 
 function stubId({ log, path }: TranscriptFile): string | null {
   for (const { lines } of log.forward(0)) {
-    if (lines[0]) return STUB_LINE.test(lines[0].head) ? basename(path, ".jsonl") : null;
+    const head = lines[0]?.head;
+    if (head !== undefined) return STUB_LINE.test(head) || BULKY_LINE.test(head) ? basename(path, ".jsonl") : null;
   }
   return null;
 }

@@ -5,8 +5,8 @@ import { filesIn, filesInOptional, foldersIn } from "../../source/folders";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
 import { CLAUDE_HOME, envPrefix } from "../homes";
-import { BOOKKEEPING, claudeGrammar } from "./grammar";
-import { readHeader, readTitle } from "./header";
+import { claudeGrammar } from "./grammar";
+import { BULKY_LINE, readHeader, readTitle } from "./header";
 import { claudeProcesses } from "./processes";
 
 const SUBAGENT = /[\\/]agent-[^\\/]*$/;
@@ -26,7 +26,7 @@ export const claudeCode: Reader = new FileReader({
   },
   // 2.0 wrote subagents beside their parent.
   mayBeSubagent: (path) => SUBAGENT.test(path),
-  bookkeeping: BOOKKEEPING,
+  bookkeeping: BULKY_LINE,
   processes: claudeProcesses,
   usage: () => import("./usage"),
   // A subagent is described in a file beside it.
@@ -52,6 +52,6 @@ function open(file: TranscriptFile): FileSession | null {
   return {
     facts,
     body: () => ({ log: file.log, grammar: claudeGrammar(isSideChain) }),
-    title: (reach) => readTitle(file, facts.nativeId, reach),
+    title: (reach) => (isSideChain ? null : readTitle(file, facts.nativeId, reach)),
   };
 }
