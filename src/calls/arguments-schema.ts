@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
 import { PHASES, STATES } from "../transcript/state";
+import { GROUPINGS } from "../usage/groupings";
 
 const AMOUNT = "must be a number, zero or more";
 const amount = z.optional(z.union([z.number().check(z.gte(0, AMOUNT)), z.literal(Number.POSITIVE_INFINITY)], AMOUNT));
 const text = z.string("must be a string");
+const filledText = text.check(z.regex(/\S/, "must not be empty"));
 const flag = z.optional(z.boolean("must be true or false"));
 const oneOf = (values: readonly string[]): z.ZodMiniType => z.enum(values, `must be one of ${values.join(", ")}`);
 const listOf = (item: z.ZodMiniType): z.ZodMiniType => z.optional(z.array(item, "must be a list"));
@@ -38,6 +40,14 @@ const options = z.strictObject(
     heuristic: flag,
     after: z.optional(text),
     last: amount,
+
+    edited: z.optional(filledText),
+    inTools: flag,
+    by: z.optional(oneOf(GROUPINGS)),
+    session: z.optional(text),
+    timeZone: z.optional(text),
+    price: implementation,
+    onProgress: implementation,
   },
   "must be an object",
 );
@@ -52,6 +62,7 @@ export const schema: z.ZodMiniType = z.strictObject({
   options,
   selector: z.optional(text),
   path: z.optional(text),
+  phrases: listOf(filledText),
   citizen: z.optional(citizen),
   citizens: listOf(citizen),
   transcript: z.optional(

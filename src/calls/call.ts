@@ -5,6 +5,7 @@ import { BACKENDS, type HarnessOptions } from "../harness/table";
 import { nodeSystem } from "../system/node";
 import { Aborted, CallScope } from "../system/scope";
 import type { System } from "../system/system";
+import { isTimeZone } from "../usage/days";
 import { fits } from "./arguments-schema?precompiled";
 
 /**
@@ -25,7 +26,13 @@ export interface CallOptions {
  */
 export type CallFailure = Failure<"invalid-options" | "aborted" | "system-error">;
 
-type AnyOptions = CallOptions & HarnessOptions & { readonly backends?: readonly string[] | undefined };
+type AnyOptions = CallOptions &
+  HarnessOptions & {
+    readonly backends?: readonly string[] | undefined;
+    readonly timeZone?: string | undefined;
+    readonly price?: unknown;
+    readonly onProgress?: unknown;
+  };
 
 /** A call's arguments, under the names that the schema gives them. */
 type Arguments = { readonly options: AnyOptions } & Readonly<Record<string, unknown>>;
@@ -43,7 +50,7 @@ export function call<Value, Reason>(
       // To a schema, an argument that is `undefined` is one that was not meant to be there.
       const named = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, value ?? null]));
       const shapeFault = fits(named) ? null : (await import("./arguments-schema")).argumentsFault(named);
-      const fault = shapeFault ?? methodsFault(options) ?? backendsFault(options);
+      const fault = shapeFault ?? methodsFault(options) ?? backendsFault(options) ?? historyFault(options);
       if (fault) return err({ reason: "invalid-options", message: fault });
       const scope = new CallScope(options.system ?? nodeSystem(), options.signal);
       scope.throwIfAborted();
@@ -76,4 +83,12 @@ function backendsFault({ backends = [], roots = [], harnesses = [] }: AnyOptions
   if (stranger === undefined) return null;
   const option = backends.includes(stranger) ? "backends" : "roots";
   return `${option}: unknown backend "${stranger}"; choose from ${[...new Set(known)].join(", ")}`;
+}
+
+function historyFault({ timeZone, price, onProgress }: AnyOptions): string | null {
+  if (timeZone !== undefined && !isTimeZone(timeZone)) return `timeZone: unknown zone "${timeZone}"`;
+  const uncallable = Object.entries({ price, onProgress }).find(
+    ([, value]) => value !== undefined && typeof value !== "function",
+  );
+  return uncallable ? `${uncallable[0]}: must be a function` : null;
 }

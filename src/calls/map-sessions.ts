@@ -147,7 +147,11 @@ class Collector {
   }
 }
 
-async function toMapRow({ row, session, writtenMs }: Kept, filter: MapFilter, catalog: Catalog): Promise<MapRow> {
+export async function toMapRow(
+  { row, session, writtenMs }: Kept,
+  filter: MapFilter,
+  catalog: Catalog,
+): Promise<MapRow> {
   const subagents = session ? (await catalog.children(session)).length : 0;
   return { ...row, activity: filter.activity(writtenMs), subagents, isArchived: session?.facts.isArchived ?? false };
 }

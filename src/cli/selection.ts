@@ -2,8 +2,12 @@ import type { ListOptions, MapOptions, RowOptions } from "../index";
 import { PHASES, type Phase, STATES, type State } from "../transcript/state";
 import { type Arguments, type Flags, UsageError } from "./arguments";
 
-export const ROW_FLAGS: Flags = {
+export const ROOT_FLAG: Flags = {
   root: { value: "BACKEND=DIR", multiple: true, help: "another home to search: codex=~/.codex-work" },
+};
+
+export const ROW_FLAGS: Flags = {
+  ...ROOT_FLAG,
   "self-id": { value: "ID", help: "mark this session's row as yours" },
   "no-processes": { help: "read files alone, as for a backup" },
   "no-mask": { help: "show keys, tokens and passwords" },
@@ -26,11 +30,17 @@ export function rowOptions(args: Arguments): RowOptions {
 /** The arguments are the parts of the help that differ between commands. */
 export function listFlags(since: string, all: string, limit: string): Flags {
   return {
-    project: { short: "p", value: "TEXT", help: "only folders that contain TEXT; . is this one" },
-    since: { value: "TIME", help: `written within: seconds, 90s, 15m, 2h or 7d (${since})` },
+    ...scopeFlags("written within", since),
     all: { short: "a", help: all },
     limit: { value: "N", help: `at most N rows; live ones always show (${limit})` },
     ...ROW_FLAGS,
+  };
+}
+
+export function scopeFlags(sinceMeans: string, since: string): Flags {
+  return {
+    project: { short: "p", value: "TEXT", help: "only folders that contain TEXT; . is this one" },
+    since: { value: "TIME", help: `${sinceMeans}: seconds, 90s, 15m, 2h or 7d (${since})` },
   };
 }
 

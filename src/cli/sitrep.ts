@@ -2,7 +2,7 @@ import * as map from "./commands/map";
 import * as peek from "./commands/peek";
 import * as situation from "./commands/situation";
 import { type Command, runProgram } from "./program";
-import { listFlags, mapFlags, ROW_FLAGS } from "./selection";
+import { BACKEND_FLAG, listFlags, mapFlags, ROOT_FLAG, ROW_FLAGS, scopeFlags } from "./selection";
 
 // The commands imported above share nearly all their code, which loads faster as one file than as a dozen parts. Every
 // other command is loaded when it is called.
@@ -64,6 +64,35 @@ const COMMANDS: readonly Command[] = [
     flags: { heuristic: { help: "also guess by folder and time" }, ...ROW_FLAGS },
     examples: ["sitrep trace b0ae2b"],
     run: async (args) => (await import("./commands/trace")).run(args),
+  },
+  {
+    name: "search",
+    summary: "the sessions that said something, or edited a file",
+    operands: ["[PHRASE...]"],
+    flags: {
+      edited: { value: "PATH", help: "only sessions whose edit tools changed this file" },
+      "in-tools": { help: "also search the inputs and outputs of tools" },
+      limit: { value: "N", help: "at most N rows (10)" },
+      ...scopeFlags("written within", "all time"),
+      ...BACKEND_FLAG,
+      ...ROW_FLAGS,
+    },
+    examples: ['sitrep search "rate limit" retry', "sitrep search --edited src/app.ts --since 7d"],
+    run: async (args) => (await import("./commands/search")).run(args),
+  },
+  {
+    name: "usage",
+    summary: "tokens and estimated cost, of all sessions or of one",
+    operands: ["[SELECTOR]"],
+    flags: {
+      by: { value: "GROUP", help: "day, session, project, model or backend (day)" },
+      ...scopeFlags("requests within", "7d"),
+      all: { short: "a", help: "ignore --since" },
+      ...BACKEND_FLAG,
+      ...ROOT_FLAG,
+    },
+    examples: ["sitrep usage --by project --since 30d", "sitrep usage b0ae2b --by model"],
+    run: async (args) => (await import("./commands/usage")).run(args),
   },
   {
     name: "certify",

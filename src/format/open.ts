@@ -73,6 +73,7 @@ function knownFacts(scope: CallScope): Map<string, SessionFacts | null> {
   return scope.once("facts", () => new Map());
 }
 
-function nameOf({ path, key }: Address): string {
+/** What tells one session's place from all others. */
+export function nameOf({ path, key }: Address): string {
   return key === undefined ? path : `${path}\0${key}`;
 }

@@ -14,11 +14,12 @@ const AT_START = 2;
 export class Needle {
   /** Blocks that overlap by this many bytes lose no occurrence at their edges. */
   readonly overlap: number;
+  /** How many bytes lie between two looks. */
+  readonly stride: number;
   private readonly spellings: Spellings;
   private readonly gramBytes: number;
   /** The bits of a 32-bit word that are set before it is looked up: the case bits, and the bytes beyond a gram. */
   private readonly ignored: number;
-  private readonly stride: number;
   private readonly grams = new Uint8Array(2 ** TABLE_BITS);
 
   /** `letters` are code points in folded case, none of which JSON has a short escape for. */

@@ -16,11 +16,11 @@ const MOST_LETTERS = 24;
 const MOST_NEEDLES = 4;
 
 /**
- * Words that the bytes of a session must all hold if its text holds the phrases, the fastest to look for first.
+ * Words that the bytes of a session must all hold if its text holds the phrase, the fastest to look for first.
  * There may be none, and then no session can be ruled out unread.
  */
-export function needlesFor(phrases: readonly string[]): Needle[] {
-  const words = new Set(phrases.flatMap((phrase) => foldCase(phrase).split(SEAM)));
+export function needlesFor(phrase: string): Needle[] {
+  const words = new Set(foldCase(phrase).split(SEAM));
   return [...words]
     .filter((word) => !ADDED_WORDS.some((added) => added.includes(word)))
     .sort((one, other) => Buffer.byteLength(other) - Buffer.byteLength(one))

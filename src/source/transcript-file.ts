@@ -99,6 +99,7 @@ export class TranscriptFile {
   }
 
   private *markedFromEnd(mark: string, reach: number): Generator<readonly Line[]> {
+    if (reach === 0) return;
     const budget = new Budget(reach);
     let position = this.log.size;
     for (const { lines, reached } of this.log.backward(holding(mark))) {

@@ -8,7 +8,7 @@ const LETTERS = [...'aAbfFiIkKsStTuU06 \n"\\/<_.éÉßẞİıſ\u212aσςΣﬁ�
 const text = (maxLength: number) => fc.string({ unit: fc.constantFrom(...LETTERS), maxLength, size: "max" });
 
 const passes = (phrase: string, bytes: Uint8Array): boolean =>
-  needlesFor([phrase]).every((needle) => needle.occursIn(bytes));
+  needlesFor(phrase).every((needle) => needle.occursIn(bytes));
 
 /** A JSON string in which `choices` says how each character is written. */
 function encode(value: string, choices: readonly number[]): string {
@@ -55,7 +55,7 @@ describe("the sieve", () => {
 
   it("finds a word at every place, and in no bytes that lack it", () => {
     for (const word of ["q", "qz", "qzx", "quiz", "zebra", "walrus", "pagination"]) {
-      const [needle] = needlesFor([word]);
+      const [needle] = needlesFor(word);
       const filler = `${word.slice(1)} `.repeat(120).slice(0, 120);
       expect(needle?.occursIn(Buffer.from(filler))).toBe(false);
       for (let at = 0; at <= filler.length; at++) {

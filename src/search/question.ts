@@ -1,0 +1,44 @@
+import { foldCase } from "./letter-case";
+import type { Needle } from "./needle";
+import { needlesFor } from "./sieve";
+
+/** Something that a session must hold. */
+export interface Term {
+  /** In folded case. */
+  readonly phrase: string;
+  /** What the JSON or the unmasked form of a text holds, if the text holds the phrase. */
+  readonly needles: readonly Needle[];
+}
+
+/** What is searched for, prepared once for all sessions. */
+export interface Question {
+  readonly terms: readonly Term[];
+  /** A whole path or the end of one, with forward slashes. */
+  readonly edited: string | null;
+  /** What the bytes of a session must hold, the fastest to look for first. */
+  readonly needles: readonly Needle[];
+  readonly inTools: boolean;
+  readonly maskSecrets: boolean;
+}
+
+export function prepare(
+  phrases: readonly string[],
+  { edited, inTools, maskSecrets }: Pick<Question, "edited" | "inTools" | "maskSecrets">,
+): Question {
+  const terms = [...new Set(phrases.map(foldCase))].map((phrase) => ({ phrase, needles: needlesFor(phrase) }));
+  const path = edited && withSlashes(edited);
+  // A tool may have been given a relative path, so only the file's name is sure to be written.
+  const ofName = path ? needlesFor(path.slice(path.lastIndexOf("/") + 1)) : [];
+  const needles = [...terms.flatMap((term) => term.needles), ...ofName].sort((a, b) => b.stride - a.stride);
+  return { terms, edited: path, needles, inTools, maskSecrets };
+}
+
+/** Whether a path is the one asked for, or ends in a slash and it. */
+export function isWantedPath(path: string, wanted: string): boolean {
+  return `/${withSlashes(path)}`.endsWith(`/${wanted}`);
+}
+
+// A session may have run on Windows.
+function withSlashes(path: string): string {
+  return path.replaceAll("\\", "/");
+}
