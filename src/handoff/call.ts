@@ -35,6 +35,7 @@ const OPTIONS = {
   prompt: text,
   inputs: InputsSchema,
   host: text,
+  from: text.check(z.minLength(1, "expected a selector")),
   timeoutSeconds: z.number().check(z.positive(), z.maximum(7 * 86_400)),
   resume: text.check(z.regex(SESSION_ID, "not a session id")),
   allowTools: z.boolean(),

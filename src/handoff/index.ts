@@ -15,7 +15,8 @@ export type { Answer, ToolCall } from "./host/envelope";
 export { createHandler } from "./http/handler";
 export type { Handler, HandlerOptions } from "./http/options";
 export type { ReadReason } from "./input/text";
-export { type Launch, type LaunchFailure, type LaunchOptions, type LaunchReason, launch } from "./launch";
+export { launch } from "./launch";
+export type { Launch, LaunchFailure, LaunchOptions, LaunchReason, TakeOverOptions } from "./launch-types";
 export type { Inputs } from "./prompt/inputs";
 export { type NamesFailure, type Rendered, renderTemplate, type TemplateFailure } from "./prompt/render";
 export {

@@ -2,75 +2,33 @@ import { resolve } from "node:path";
 import { err, ok, type Result, ResultAsync } from "neverthrow";
 import type { Failure } from "../failure";
 import { type CallFailure, call, envIn, hostIn } from "./call";
-import { drive, type TurnOptions } from "./drive/drive";
-import { type DriveReason, type ErrorKind, failureRecord } from "./drive/failure";
-import type { Reply, Turn } from "./drive/turn";
-import { findHost, type HostStatus } from "./host/detect";
+import { drive } from "./drive/drive";
+import { failureRecord } from "./drive/failure";
+import { findHost } from "./host/detect";
 import { checkPrompt } from "./input/text";
-import type { TemplateFailure } from "./prompt/render";
-import { asRenderFailure, type PromptFailure, type RenderOptions, renderPrompt } from "./prompt/roles";
-import type { SkillOptions } from "./skill/roots";
+import type { Launch, LaunchFailure, LaunchOptions, LaunchReason, TakeOverOptions } from "./launch-types";
+import { asRenderFailure, renderPrompt } from "./prompt/roles";
 import { attachSkill } from "./skill/section";
-import type { WriteFailure } from "./state/files";
 import { storeInbox } from "./state/inbox";
 import { type Append, openLog } from "./state/log";
 import { newId } from "./state/shelf";
 import { type Env, envOf } from "./surroundings";
-
-/**
- * A role prompt, its inputs, and the host that is to get it.
- * @public
- */
-export interface LaunchOptions extends RenderOptions, SkillOptions, TurnOptions {
-  readonly host: string;
-}
-
-/**
- * Why a launch fell short: in the render, in the drive, or in a write.
- * @public
- */
-export type LaunchReason = (PromptFailure | TemplateFailure | WriteFailure)["reason"] | DriveReason;
-
-/**
- * What a launch did.
- * @public
- */
-export interface Launch extends Pick<HostStatus, "host" | "known" | "effective_tier" | "cli_present" | "mode"> {
-  /** Names its log, and its inbox item if it has one; `null` if it stopped before either. */
-  readonly id: string | null;
-  readonly driven: boolean;
-  readonly turn?: Turn;
-  /** With `cut-answer`: the answer as far as it came. */
-  readonly partial?: Reply;
-  /** The path of the inbox file. */
-  readonly handoff?: string;
-  readonly error_kind?: ErrorKind;
-  readonly reason?: LaunchReason;
-  readonly error?: string;
-}
-
-/**
- * A launch that fell short. `launch` tells what was done all the same: an inbox file, or an answer that went unlogged.
- * @public
- */
-export interface LaunchFailure extends Failure<LaunchReason> {
-  readonly launch: Launch;
-}
+import { prepareTakeOver } from "./take-over/prepare";
 
 type Outcome = Result<Launch, LaunchFailure>;
 
 /**
  * Renders a prompt, attaches its skill and logs it; then drives the host, or leaves the prompt in the inbox if the
- * host cannot be driven or its turn fails.
+ * host cannot be driven or its turn fails. With `from`, the prompt carries a masked brief of that session.
  * @public
  */
-export function launch(options: LaunchOptions): ResultAsync<Launch, LaunchFailure> {
+export function launch(options: LaunchOptions | TakeOverOptions): ResultAsync<Launch, LaunchFailure> {
   return call(options, ["host"], () => begin(options)).orElse((failure) =>
     "launch" in failure ? err(failure) : new ResultAsync(refuse(failure, options)),
   );
 }
 
-async function refuse(failure: CallFailure, options: LaunchOptions): Promise<Outcome> {
+async function refuse(failure: CallFailure, options: unknown): Promise<Outcome> {
   const fault = asRenderFailure(failure);
   const error_kind = fault === failure ? "spawn-failed" : "render-error";
   return conclude({ ...(await blankRecord(hostIn(options), envIn(options))), error_kind }, [fault]);
@@ -81,15 +39,26 @@ async function blankRecord(host: string, env: Env): Promise<Launch> {
   return { id: null, host, known, effective_tier, cli_present, mode, driven: false };
 }
 
-async function begin(options: LaunchOptions): Promise<Outcome> {
+async function begin(options: LaunchOptions | TakeOverOptions): Promise<Outcome> {
   const record = await blankRecord(options.host, envOf(options));
+  if (!isTakeOver(options)) return renderAndLog(record, options);
+  const prepared = await prepareTakeOver(options);
+  if (prepared.isErr()) return conclude({ ...record, error_kind: "render-error" }, [prepared.error]);
+  return renderAndLog(record, prepared.value, options.from);
+}
+
+function isTakeOver(options: LaunchOptions | TakeOverOptions): options is TakeOverOptions {
+  return "from" in options && options.from !== undefined;
+}
+
+async function renderAndLog(record: Launch, options: LaunchOptions, from?: string): Promise<Outcome> {
   const render = await renderPrompt(options).andThrough(({ rendered }) => checkPrompt(rendered));
   if (render.isErr()) return conclude({ ...record, error_kind: "render-error" }, [render.error]);
 
   const id = newId();
   const text = await attachSkill(render.value.rendered, render.value.skill_hint, options);
   const { role, prompt, inputs = {}, host, resume = null, allowTools = false } = options;
-  const settings = { host, effective_tier: record.effective_tier, cwd: resolve(options.cwd ?? "."), resume };
+  const settings = { host, effective_tier: record.effective_tier, cwd: resolve(options.cwd ?? "."), resume, from };
   const input = { role, prompt, inputs, ...settings, allow_tools: allowTools, rendered_prompt: text };
   const log = await openLog(id, options).andThrough((append) => append("launcher.input", input));
   return log.isErr() ? conclude(record, [log.error]) : deliver(id, record, text, log.value, options);

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { okAsync, type ResultAsync } from "neverthrow";
 import type { Failure } from "../../failure";
-import type { PromptOptions, RenderOptions, SkillOptions } from "../../handoff";
+import type { PromptOptions, RenderOptions, SkillOptions, TakeOverOptions } from "../../handoff";
 import { readStream } from "../../handoff/input/text";
 import { parseInputs } from "../../handoff/prompt/inputs";
 import type { Arguments, Flags } from "../arguments";
@@ -28,7 +28,20 @@ export function promptOptions(args: Arguments): PromptOptions {
 }
 
 export function renderOptions(args: Arguments): ResultAsync<RenderOptions, Failure<string>> {
-  const [options, file] = [promptOptions(args), args.text("inputs-json")];
+  return withInputs(args, promptOptions(args));
+}
+
+/** With `--from`, the role and the prompt have defaults. */
+export function launchOptions(
+  args: Arguments,
+): ResultAsync<RenderOptions | Omit<TakeOverOptions, "host">, Failure<string>> {
+  const from = args.text("from");
+  if (from === undefined) return renderOptions(args);
+  return withInputs(args, { from, role: args.text("role"), prompt: args.text("prompt"), root: args.text("root") });
+}
+
+function withInputs<Options>(args: Arguments, options: Options): ResultAsync<Options, Failure<string>> {
+  const file = args.text("inputs-json");
   if (file === undefined) return okAsync(options);
   return readArgument(file)
     .andThen(parseInputs)

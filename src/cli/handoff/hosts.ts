@@ -16,7 +16,7 @@ import { shellCommand } from "../../text/shell";
 import type { Arguments } from "../arguments";
 import { print, printError, printJson } from "../output";
 import type { Command } from "../program";
-import { RENDER_FLAGS, readArgument, renderOptions, SKILL_FLAGS, skillOptions, TIMEOUT_FLAG } from "./flags";
+import { launchOptions, RENDER_FLAGS, readArgument, SKILL_FLAGS, skillOptions, TIMEOUT_FLAG } from "./flags";
 import { stopSignal, withProgress } from "./interrupt";
 import { fail, printTable, report, warn } from "./report";
 
@@ -64,13 +64,19 @@ export const HOST_COMMANDS: readonly Command[] = [
   {
     name: "launch",
     summary: "Render a prompt, attach its skill, and drive the host or write to the inbox",
-    flags: { ...RENDER_FLAGS, ...SKILL_FLAGS, ...TURN_FLAGS },
+    flags: {
+      from: { value: "SELECTOR", help: "take over that session; --role, --prompt and --cwd then have defaults" },
+      ...RENDER_FLAGS,
+      ...SKILL_FLAGS,
+      ...TURN_FLAGS,
+    },
     examples: [
+      "sitrep-handoff launch --host codex --from 019fd93b",
       "sitrep-handoff launch --host claude-code --role reviewer --prompt review-diff --inputs-json inputs.json",
     ],
     async run(args) {
       const options = { ...turnOptions(args), ...skillOptions(args) };
-      const prompt = await renderOptions(args);
+      const prompt = await launchOptions(args);
       if (prompt.isErr()) return fail(args, prompt.error);
       const outcome = await withProgress(options.host, launch({ ...options, ...prompt.value, signal: stopSignal() }));
       const record = outcome.isOk() ? outcome.value : outcome.error.launch;

@@ -4,6 +4,7 @@ import { mask } from "../../text/mask";
 import { oneLine, printable } from "../../text/printable";
 import type { Driver } from "../host/driver";
 import type { Answer } from "../host/envelope";
+import { keepEnds } from "../input/text";
 import type { DriveReason } from "./failure";
 import type { RunOutput } from "./runner";
 
@@ -42,12 +43,6 @@ export function judge(
 
 /** A host's words on one line, masked before any cut. Of a long text both ends stay, since the cause may be at either. */
 export function quote(text: string): string {
-  const line = oneLine(ends(mask(printable(text)), 100 * MAX_QUOTE).replace(STACK_FRAME, ""));
-  return ends(line, MAX_QUOTE);
-}
-
-function ends(text: string, length: number): string {
-  if (text.length <= length) return text;
-  // A cut may leave half a character.
-  return `${text.slice(0, length / 2)} … ${text.slice(-length / 2)}`.replace(/\p{Cs}/gu, "");
+  const line = oneLine(keepEnds(mask(printable(text)), 100 * MAX_QUOTE).replace(STACK_FRAME, ""));
+  return keepEnds(line, MAX_QUOTE);
 }

@@ -3,7 +3,8 @@ import * as z from "zod/mini";
 import { messageOf } from "../../failure";
 import { detectHost, listHosts } from "../host/detect";
 import { parseJsonAs } from "../input/shape";
-import { type LaunchFailure, type LaunchOptions, launch } from "../launch";
+import { launch } from "../launch";
+import type { LaunchFailure, LaunchOptions } from "../launch-types";
 import { InputsSchema } from "../prompt/inputs";
 import { renderPrompt } from "../prompt/roles";
 import { readInbox, writeInbox } from "../state/inbox";
@@ -16,7 +17,7 @@ import { answer, refuse, reply } from "./reply";
 const DEFAULT_MAX_DRIVES = 4;
 const LOOKUP = { "invalid-id": 400, "not-found": 404 };
 // An object that is shared with other calls may hold these, which must not reach every request.
-const OF_ONE_LAUNCH = { inputs: undefined, resume: undefined };
+const OF_ONE_LAUNCH = { from: undefined, inputs: undefined, resume: undefined };
 
 // These schemas drop every other key, so nothing else in a body reaches the library's options.
 const RenderBody = z.object({ role: z.string(), prompt: z.string(), inputs: z.optional(InputsSchema) });

@@ -103,3 +103,10 @@ export function attemptRead<Value>(
         : { reason: "unreadable", message: `cannot read ${name}: ${messageOf(thrown).split(", ")[0]}` },
   ).andThen((result) => result);
 }
+
+/** A text of at most `length` characters as it is; of a longer one, that many from its two ends, around `gap`. */
+export function keepEnds(text: string, length: number, gap = " … "): string {
+  if (text.length <= length) return text;
+  // A cut may leave half a character.
+  return `${text.slice(0, length / 2)}${gap}${text.slice(-length / 2)}`.replace(/\p{Cs}/gu, "");
+}

@@ -74,7 +74,11 @@ function asPromptFailure<Fault extends Failure<string>>(failure: Fault): Fault |
 }
 
 export function rolesRoot(root: string | undefined): string {
-  return root ?? join(existsSync(ROLES) ? "." : (packageRoot() ?? "."), ROLES);
+  return root ?? (existsSync(ROLES) ? ROLES : sampleRoles());
+}
+
+export function sampleRoles(): string {
+  return join(packageRoot() ?? ".", ROLES);
 }
 
 function loadTemplate(options: PromptOptions): ResultAsync<Template, PromptFailure> {

@@ -1,0 +1,36 @@
+// Hand-off's only use of the reading side. It is loaded on demand, so that no other launch pays for it.
+import { ok, type ResultAsync, safeTry } from "neverthrow";
+import { nodeSystem, peekSession, readConversation } from "../../index";
+import type { Steps } from "../steps";
+import { envOf, homeOf, type Surroundings } from "../surroundings";
+import { formatBrief } from "./brief";
+import { Digest, LIMITS } from "./digest";
+
+type FailureOf<Call> = Call extends (...args: never[]) => ResultAsync<unknown, infer Fault> ? Fault : never;
+export type SessionFailure = FailureOf<typeof peekSession> | FailureOf<typeof readConversation>;
+
+interface Briefing {
+  readonly brief: string;
+  readonly cwd: string | null;
+}
+
+export function readSession(
+  selector: string,
+  options: Surroundings & { readonly signal?: AbortSignal | undefined },
+): ResultAsync<Briefing, SessionFailure> {
+  const system = { ...nodeSystem(), env: envOf(options), home: (): string => homeOf(options) };
+  const common = { system, signal: options.signal };
+  return safeTry(async function* (): Steps<Briefing, SessionFailure> {
+    const peek = yield* peekSession(selector, { ...common, answer: true, messages: 0, tools: 0, chars: LIMITS.task });
+    let digest = new Digest();
+    let after: string | undefined;
+    for (let hasMore = true; hasMore; ) {
+      const page = yield* readConversation(selector, { ...common, after });
+      if (page.from === 0) digest = new Digest();
+      digest.addPage(page.from, page.items);
+      after = page.cursor;
+      hasMore = page.hasMore;
+    }
+    return ok({ brief: formatBrief(peek, digest), cwd: peek.cwd });
+  });
+}
