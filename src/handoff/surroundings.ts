@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import type { Surroundings as Place } from "../system/paths";
 
 /**
  * Environment variables.
@@ -25,6 +26,11 @@ export function envOf({ env }: Surroundings): Env {
 
 export function homeOf(options: Surroundings): string {
   return envOf(options).HOME || homedir();
+}
+
+/** The same surroundings as the reading side takes them, so that both find a program's home alike. */
+export function placeOf(options: Surroundings): Place {
+  return { env: envOf(options), home: () => homeOf(options), cwd: process.cwd };
 }
 
 /** The folder and its parents up to the root of its git repository; outside one, the folder alone. */

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { renderTemplate } from "../../src/handoff";
 import { judge } from "../../src/handoff/drive/verdict";
 import type { Driver } from "../../src/handoff/host/driver";
-import { HOSTS } from "../../src/handoff/host/table";
+import { loadDriver } from "../../src/handoff/host/table";
 import { decodeText } from "../../src/handoff/input/text";
 import { parseInputs } from "../../src/handoff/prompt/inputs";
 import { capBody, parseDescribed } from "../../src/handoff/skill/document";
@@ -14,6 +14,8 @@ import { formatLogLine, parseLog } from "../../src/handoff/state/log-format";
 import { Keyring } from "../../src/handoff/state/seal";
 import { ENVELOPES, HOST_IDS, jsonLines } from "./support/envelopes";
 import { SKILL, TEMPLATE } from "./support/stand-ins";
+
+const DRIVERS = new Map(await Promise.all(HOST_IDS.map(async (host) => [host, await loadDriver(host)] as const)));
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 300);
 fc.configureGlobal({ numRuns, seed: Number(process.env.FUZZ_SEED ?? 1) });
@@ -78,7 +80,7 @@ test.each([" ", "\n", "{", "1", "\u200b"])("a long run of %j overflows no patter
     expectPlain(parseInboxFile(text, "f"));
     expect(capBody(parseDescribed(text).body).body.length).toBeLessThan(70_000);
     for (const host of HOST_IDS) {
-      const driver = HOSTS.get(host) as Driver;
+      const driver = DRIVERS.get(host) as Driver;
       expect(driver.stdin(text).length).toBeGreaterThanOrEqual(text.length);
       expectPlain(judge(driver, { exit: 1, stdout: text, stderr: text }, true));
     }
@@ -143,7 +145,7 @@ test.each(HOST_IDS)("any output of %s gives a turn with text, or a named failure
   );
   fc.assert(
     fc.property(outputs, fc.constantFrom(0, 0, 1), anyText, fc.boolean(), (stdout, exit, stderr, resumed) => {
-      const verdict = judge(HOSTS.get(host) as Driver, { stdout, exit, stderr }, resumed);
+      const verdict = judge(DRIVERS.get(host) as Driver, { stdout, exit, stderr }, resumed);
       expectPlain(verdict);
       if (verdict.isOk()) expect([exit, verdict.value.text]).toEqual([0, expect.stringMatching(/\S/)]);
     }),

@@ -82,3 +82,16 @@ test("by default the repository's skill beats the user's, which beats a packaged
     expect(skill._unsafeUnwrap().body).toBe(folder);
   }
 });
+
+test.each([
+  ["CLAUDE_CONFIG_DIR", "moved"],
+  ["CODEX_HOME", "moved"],
+  ["COPILOT_HOME", "moved"],
+  ["GEMINI_CLI_HOME", "moved/.gemini"],
+  ["PI_CODING_AGENT_DIR", "moved"],
+])("a ~ in %s is the home folder, as it is for the reading side", async (variable, folder) => {
+  const box = new Sandbox();
+  box.write(`${folder}/skills/care/SKILL.md`, "The body.");
+  const skill = await resolveSkill("care", { env: { ...box.env, [variable]: "~/moved" } });
+  expect(skill._unsafeUnwrap().folder).toBe(box.path(`${folder}/skills/care`));
+});

@@ -10,7 +10,7 @@ import { REPOSITORY, Sandbox } from "../handoff/support/sandbox";
 import { ANSWERING, installCodex, withPrompt } from "../handoff/support/stand-ins";
 import { run } from "../support/command";
 
-// Each line after the first needs a part that is loaded on demand.
+// Each call needs a part that is loaded on demand.
 const USE = `(async () => {
   const launched = await handoff.launch({ host: "codex", role: "dev", prompt: "ask", inputs: { topic: "ports" } });
   const response = await handoff.createHandler({ token: "t" }).value(new Request("http://localhost/"));

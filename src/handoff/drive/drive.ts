@@ -2,7 +2,7 @@ import { realpath, stat } from "node:fs/promises";
 import { err, ok, type Result, type ResultAsync, safeTry } from "neverthrow";
 import type { Failure } from "../../failure";
 import { call, hostIn, invalid } from "../call";
-import { HOSTS } from "../host/table";
+import { HOSTS, loadDriver } from "../host/table";
 import { checkPrompt, tooLarge } from "../input/text";
 import type { Steps } from "../steps";
 import { type Env, envOf, type Surroundings } from "../surroundings";
@@ -63,7 +63,7 @@ export function drive(options: DriveOptions): ResultAsync<Turn, DriveFailure> {
 
 function ask(options: DriveOptions): ResultAsync<Reply, Fault> {
   return safeTry(async function* (): Steps<Reply, Fault> {
-    const driver = HOSTS.get(options.host);
+    const driver = await loadDriver(options.host);
     if (!driver) {
       const drivable = [...HOSTS].flatMap(([id, each]) => (each ? id : [])).join(", ");
       return err({ reason: "unsupported-host", message: `${options.host} cannot be driven; choose from ${drivable}` });

@@ -1,6 +1,6 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
-import type { Driver } from "./driver";
+import type { Dialect } from "./driver";
 import {
   type Answer,
   badEnvelope,
@@ -52,8 +52,7 @@ const SYNTHETIC = "<synthetic>";
 const ASKS_TO_CONTINUE = /^Output token limit hit/;
 const GAVE_UP_CONTINUING = /exceeded the \d+ output token maximum/;
 
-export const claudeCode: Driver = {
-  cli: "claude",
+export const claudeCode: Dialect = {
   args: (limits, resume) => [
     ...["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"],
     ...limits,

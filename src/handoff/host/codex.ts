@@ -1,6 +1,6 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
-import type { Driver } from "./driver";
+import type { Dialect } from "./driver";
 import {
   type Answer,
   badEnvelope,
@@ -35,8 +35,7 @@ const SETTINGS = [
   ...FEATURES_OFF.map((name) => `features.${name}=false`),
 ];
 
-export const codex: Driver = {
-  cli: "codex",
+export const codex: Dialect = {
   args: (limits, resume) => ["exec", "--json", ...limits, ...(resume ? ["resume", resume] : []), "-"],
   reopen: (id) => ["resume", id],
   // `$name` pulls in the installed skill of that name, and only an invisible character after the sign stops it.

@@ -1,6 +1,6 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
-import { type Driver, withLeadLine } from "./driver";
+import { type Dialect, withLeadLine } from "./driver";
 import { badEnvelope, type EventOf, hostError, type Reading, readEvents } from "./envelope";
 
 const ToolRequest = z.object({ name: z.string(), arguments: z.optional(z.unknown()) });
@@ -33,8 +33,7 @@ interface Stream {
   readonly text: string;
 }
 
-export const copilot: Driver = {
-  cli: "copilot",
+export const copilot: Dialect = {
   args: (limits, resume) => ["--output-format", "json", ...limits, ...(resume ? [`--resume=${resume}`] : [])],
   reopen: (id) => [`--resume=${id}`],
   stdin: withLeadLine,

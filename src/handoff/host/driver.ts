@@ -2,8 +2,12 @@ import type { Env } from "../surroundings";
 import type { Ending, Reading } from "./envelope";
 
 /** All that differs between hosts in a driven turn. */
-export interface Driver {
+export interface Driver extends Dialect {
   readonly cli: string;
+}
+
+/** How a host's command is asked, and how it answers. */
+export interface Dialect {
   /** `limits` are the arguments of `restricted`, or none when tools are allowed. */
   args(limits: readonly string[], resume: string | undefined): string[];
   /** The arguments that open a session for a person to go on with. */

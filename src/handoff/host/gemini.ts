@@ -1,7 +1,7 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
 import { MIB } from "../input/text";
-import { type Driver, withLeadLine } from "./driver";
+import { type Dialect, withLeadLine } from "./driver";
 import { badEnvelope, type EventOf, hostError, type Reading, readEvents, Usage } from "./envelope";
 
 const Stats = z.extend(Usage, { models: z.optional(z.record(z.string(), Usage)) });
@@ -30,8 +30,7 @@ decision = "allow"
 priority = 999
 `;
 
-export const gemini: Driver = {
-  cli: "gemini",
+export const gemini: Dialect = {
   args: (limits, resume) => ["--output-format", "stream-json", ...limits, ...(resume ? ["--resume", resume] : [])],
   reopen: (id) => ["--resume", id],
   // Gemini attaches the file of any `@path` that has no backslash before it, even in mid-word.

@@ -1,6 +1,6 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
-import { type Driver, withLeadLine } from "./driver";
+import { type Dialect, withLeadLine } from "./driver";
 import { type Answer, badEnvelope, cutAnswer, type EventOf, hostError, type Reading, readEvents } from "./envelope";
 
 const Block = z.object({
@@ -24,8 +24,7 @@ const EVENTS = {
   agent_end: z.object({}),
 };
 
-export const pi: Driver = {
-  cli: "pi",
+export const pi: Dialect = {
   args: (limits, resume) => ["-p", "--mode", "json", ...limits, ...(resume ? ["--session", resume] : [])],
   reopen: (id) => ["--session", id],
   stdin: withLeadLine,

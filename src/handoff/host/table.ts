@@ -1,19 +1,25 @@
-import { claudeCode } from "./claude-code";
-import { codex } from "./codex";
-import { copilot } from "./copilot";
-import type { Driver } from "./driver";
-import { gemini } from "./gemini";
-import { pi } from "./pi";
+import type { Dialect, Driver } from "./driver";
 
-/** Every known host. One with a driver is tier 1; one without is tier 3, and gets its tasks through the inbox. */
-export const HOSTS: ReadonlyMap<string, Driver | null> = new Map([
+interface Drivable {
+  readonly cli: string;
+  /** Its schemas take milliseconds to build, so only a turn of this host pays for them. */
+  load(): Promise<Dialect>;
+}
+
+/** Every known host. One with a command is tier 1; one without is tier 3, and gets its tasks through the inbox. */
+export const HOSTS: ReadonlyMap<string, Drivable | null> = new Map([
   ["augment", null],
-  ["claude-code", claudeCode],
+  ["claude-code", { cli: "claude", load: async () => (await import("./claude-code")).claudeCode }],
   ["cline", null],
-  ["codex", codex],
-  ["copilot", copilot],
+  ["codex", { cli: "codex", load: async () => (await import("./codex")).codex }],
+  ["copilot", { cli: "copilot", load: async () => (await import("./copilot")).copilot }],
   ["cursor", null],
-  ["gemini", gemini],
-  ["pi", pi],
+  ["gemini", { cli: "gemini", load: async () => (await import("./gemini")).gemini }],
+  ["pi", { cli: "pi", load: async () => (await import("./pi")).pi }],
   ["windsurf", null],
 ]);
+
+export async function loadDriver(host: string): Promise<Driver | null> {
+  const drivable = HOSTS.get(host);
+  return drivable ? { cli: drivable.cli, ...(await drivable.load()) } : null;
+}

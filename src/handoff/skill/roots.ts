@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { CLAUDE_HOME, CODEX_HOME, COPILOT_HOME, folderOf, geminiHome } from "../../harness/homes";
+import { piAgentFolder } from "../../system/paths";
 import { packageRoot } from "../package-root";
-import { envOf, homeOf, projectFolders, type Surroundings } from "../surroundings";
+import { placeOf, projectFolders, type Surroundings } from "../surroundings";
 
 /**
  * Where skills are looked for.
@@ -19,16 +21,17 @@ const PACKAGED_FOLDERS = [".agent-src.uncondensed", "dist/agent-src"];
 
 export function skillsRoots(options: SkillOptions): readonly string[] {
   if (options.skillsRoots) return options.skillsRoots;
-  const [env, home, cwd] = [envOf(options), homeOf(options), options.cwd ?? "."];
+  const place = placeOf(options);
+  const cwd = options.cwd ?? ".";
   const projects = new Set([cwd, "."].flatMap(projectFolders));
   return [
     ...[...projects].flatMap((project) => PROJECT_FOLDERS.map((folder) => join(project, folder))),
-    join(home, ".agents"),
-    env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
-    env.CODEX_HOME || join(home, ".codex"),
-    join(env.GEMINI_CLI_HOME || home, ".gemini"),
-    env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent"),
-    env.COPILOT_HOME || join(home, ".copilot"),
+    join(place.home(), ".agents"),
+    folderOf(CLAUDE_HOME, place),
+    folderOf(CODEX_HOME, place),
+    geminiHome(place),
+    piAgentFolder(place),
+    folderOf(COPILOT_HOME, place),
     ...PACKAGED_FOLDERS.map((folder) => resolve(cwd, folder)),
     packageRoot() ?? [],
   ]

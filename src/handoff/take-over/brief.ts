@@ -6,7 +6,7 @@ import { type Digest, LIMITS, within } from "./digest";
 const MAX_FACT_LENGTH = 1_000;
 
 /** A session as text for another agent. Every tag carries a new random mark, so the session's text cannot close one. */
-export function formatBrief(peek: Peek, { task, messages, edited, lastReply }: Digest): string {
+export function formatBrief(peek: Peek, { task, messages, edited, lastReply, faults }: Digest): string {
   const mark = randomBytes(8).toString("hex");
   const tagged = (name: string, text: string): string => text && `<${name}-${mark}>\n${text}\n</${name}-${mark}>`;
   const facts = { agent: peek.backend, id: peek.nativeId, folder: peek.cwd, branch: peek.branch, phase: peek.phase };
@@ -15,6 +15,7 @@ export function formatBrief(peek: Peek, { task, messages, edited, lastReply }: D
   );
   const parts = [
     tagged("facts", factLines.join("\n")),
+    ...[...faults].map((fault) => tagged("note", `Not everything could be read: ${fault}`)),
     // A subagent's task is no person's message.
     tagged("task", within(task?.text ?? peek.task ?? "", LIMITS.task)),
     messages.hasDropped ? tagged("note", "The oldest of the person's later messages are left out.") : "",

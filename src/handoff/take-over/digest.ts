@@ -11,18 +11,27 @@ export const LIMITS = {
   paths: 16_000,
   question: 8_000,
   answer: 100_000,
+  fault: 500,
 };
 // What the tags around one message take.
 const TAGS_LENGTH = 64;
+const MAX_FAULTS = 4;
 
 export function within(text: string, limit: number): string {
   return keepEnds(printable(text), limit, "\n[the middle is left out]\n");
 }
 
-/** The newest texts that fit in a number of characters, each with its item's place in the conversation. */
+interface Placed {
+  /** The number of its item in the conversation. */
+  readonly place: number;
+  readonly text: string;
+}
+
+/** The newest texts that fit in a number of characters. */
 class Newest {
-  entries: { readonly place: number; readonly text: string }[] = [];
+  entries: Placed[] = [];
   hasDropped = false;
+  #size = 0;
 
   constructor(
     private readonly room: number,
@@ -31,9 +40,9 @@ class Newest {
 
   add(place: number, text: string): void {
     this.entries.push({ place, text });
-    let size = this.entries.reduce((sum, entry) => sum + entry.text.length + this.overhead, 0);
-    while (size > this.room) {
-      size -= (this.entries.shift()?.text.length ?? 0) + this.overhead;
+    this.#size += this.#sizeOf(text);
+    while (this.#size > this.room) {
+      this.#size -= this.#sizeOf(this.entries.shift()?.text ?? "");
       this.hasDropped = true;
     }
   }
@@ -44,16 +53,27 @@ class Newest {
 
   rewind(place: number): void {
     this.entries = this.entries.filter((entry) => entry.place < place);
+    this.#size = this.entries.reduce((sum, { text }) => sum + this.#sizeOf(text), 0);
+  }
+
+  #sizeOf(text: string): number {
+    return text.length + this.overhead;
   }
 }
 
 /** What a brief needs of a conversation, in memory that does not grow with it. */
 export class Digest {
   /** The person's first message. */
-  task: { readonly place: number; readonly text: string } | undefined;
-  lastReply: { readonly place: number; readonly text: string } | undefined;
+  task: Placed | undefined;
+  lastReply: Placed | undefined;
   readonly messages = new Newest(LIMITS.messages, TAGS_LENGTH);
   readonly edited = new Newest(LIMITS.paths, 1);
+  /** What could not be read, and so may be missing. */
+  readonly faults = new Set<string>();
+
+  noteFault(message: string): void {
+    if (this.faults.size < MAX_FAULTS) this.faults.add(within(message, LIMITS.fault));
+  }
 
   /** A page replaces every item from the place `from` on. */
   addPage(from: number, items: readonly Item[]): void {

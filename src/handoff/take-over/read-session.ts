@@ -2,12 +2,15 @@
 import { ok, type ResultAsync, safeTry } from "neverthrow";
 import { nodeSystem, peekSession, readConversation } from "../../index";
 import type { Steps } from "../steps";
-import { envOf, homeOf, type Surroundings } from "../surroundings";
+import { placeOf, type Surroundings } from "../surroundings";
 import { formatBrief } from "./brief";
 import { Digest, LIMITS } from "./digest";
 
 type FailureOf<Call> = Call extends (...args: never[]) => ResultAsync<unknown, infer Fault> ? Fault : never;
 export type SessionFailure = FailureOf<typeof peekSession> | FailureOf<typeof readConversation>;
+
+// A page holds its tools' whole output.
+const PAGE_ITEMS = 200;
 
 interface Briefing {
   readonly brief: string;
@@ -18,16 +21,17 @@ export function readSession(
   selector: string,
   options: Surroundings & { readonly signal?: AbortSignal | undefined },
 ): ResultAsync<Briefing, SessionFailure> {
-  const system = { ...nodeSystem(), env: envOf(options), home: (): string => homeOf(options) };
+  const system = { ...nodeSystem(), ...placeOf(options) };
   const common = { system, signal: options.signal };
   return safeTry(async function* (): Steps<Briefing, SessionFailure> {
     const peek = yield* peekSession(selector, { ...common, answer: true, messages: 0, tools: 0, chars: LIMITS.task });
     let digest = new Digest();
     let after: string | undefined;
     for (let hasMore = true; hasMore; ) {
-      const page = yield* readConversation(selector, { ...common, after });
+      const page = yield* readConversation(selector, { ...common, after, limit: PAGE_ITEMS });
       if (page.from === 0) digest = new Digest();
       digest.addPage(page.from, page.items);
+      for (const { message } of page.diagnostics) digest.noteFault(message);
       after = page.cursor;
       hasMore = page.hasMore;
     }
