@@ -45,6 +45,7 @@ export type { Harness, Header, TranscriptSource } from "./harness/custom";
 export { BACKENDS, type Backend, type HarnessOptions } from "./harness/table";
 export type { Match } from "./search/match";
 export type { Entry } from "./source/json";
+export type { DatabaseRow, DatabaseValue, OpenDatabase } from "./system/database";
 export { nodeSystem } from "./system/node";
 export type { Diagnostic, DiagnosticReason, Listed, Scope } from "./system/scope";
 export type { FileKind, FileStat, FolderEntry, OpenFile, ProcessEvidence, ProcessStart, System } from "./system/system";

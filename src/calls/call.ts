@@ -54,7 +54,7 @@ export function call<Value, Reason>(
       if (fault) return err({ reason: "invalid-options", message: fault });
       const scope = new CallScope(options.system ?? nodeSystem(), options.signal);
       scope.throwIfAborted();
-      return await body(new Catalog(scope, options));
+      return await body(new Catalog(scope, options)).finally(() => scope.close());
     } catch (thrown) {
       if (thrown instanceof Aborted) return err({ reason: "aborted", message: "the call was aborted" });
       return err({ reason: "system-error", message: messageOf(thrown) });

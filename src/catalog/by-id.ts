@@ -1,7 +1,7 @@
 import { type OpenSession, openSessions } from "../evidence/presence";
 import { factsOf } from "../format/open";
 import type { SessionRef } from "../format/reader";
-import { CallScope, type Diagnostic } from "../system/scope";
+import type { Diagnostic } from "../system/scope";
 import type { Catalog, Loaded } from "./catalog";
 
 /** A session whose native id is known. */
@@ -17,7 +17,7 @@ export class IdLookup {
   private everySession: Promise<Named[]> | undefined;
 
   constructor(private readonly outer: Catalog) {
-    this.catalog = outer.within(new CallScope(outer.scope.system, outer.scope.signal));
+    this.catalog = outer.within(outer.scope.aside());
   }
 
   get diagnostics(): Diagnostic[] {

@@ -15,7 +15,7 @@ export type DatabaseRow = Readonly<Record<string, DatabaseValue>>;
  * @public
  */
 export interface OpenDatabase {
-  /** Runs one statement, with a value for each `?`. Throws an error that says what is wrong with the database. */
+  /** Runs one statement, with a value for each `?`. Throws an error with a `code`, as file methods do. */
   query(sql: string, ...values: DatabaseValue[]): DatabaseRow[];
   close(): void;
 }

@@ -2,6 +2,7 @@ import { fstatSync, readdirSync, realpathSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { messageOf } from "../failure";
 import type { DatabaseRow, DatabaseValue, OpenDatabase } from "./database";
+import { Unreadable } from "./limits";
 import { stat } from "./node-files";
 import { loadSqlite, type SqliteConnection, type SqliteStatement } from "./node-sqlite";
 import type { FileStat } from "./system";
@@ -47,7 +48,7 @@ class Database implements OpenDatabase {
       this.connection.close();
       this.connection = new Connection(this.path);
     }
-    throw new Error(BUSY);
+    throw new Unreadable(BUSY);
   }
 
   close(): void {
@@ -64,10 +65,11 @@ class Connection {
 
   constructor(private readonly path: string) {
     const { DatabaseSync } = loadSqlite();
-    if (neverClosed.has(path)) throw new Error(SHARED);
+    if (neverClosed.has(path)) throw new Unreadable(SHARED);
     const file = regularFile(path);
     // SQLite would fill the rest of a torn page with zeros, and answer from it.
-    if (file && file.size % SMALLEST_PAGE_BYTES !== 0) throw new Error(`${DAMAGED}: it is not a whole number of pages`);
+    if (file && file.size % SMALLEST_PAGE_BYTES !== 0)
+      throw new Unreadable(`${DAMAGED}: it is not a whole number of pages`);
     this.unlocked = hasLog(path) ? null : file;
     // A plain read-only open would change `-shm`, and leave `-wal` and `-shm` beside a closed database.
     const address = `${pathToFileURL(path).href}?${this.unlocked ? "immutable" : "readonly_shm"}=1`;
@@ -75,7 +77,7 @@ class Connection {
     try {
       // The last one is the first read, which opens the log.
       this.sqlite.exec(`PRAGMA busy_timeout = ${BUSY_WAIT_MS}; PRAGMA temp_store = MEMORY; PRAGMA schema_version`);
-      if (isSharedWithOtherCopy(path)) throw new Error(SHARED);
+      if (isSharedWithOtherCopy(path)) throw new Unreadable(SHARED);
     } catch (thrown) {
       this.close();
       throw explained(thrown);
@@ -105,17 +107,20 @@ class Connection {
 
 /** Whether there is a write-ahead log to read. Throws when the database cannot be read without a write. */
 function hasLog(path: string): boolean {
-  if (regularFile(`${path}-journal`)?.size) throw new Error(`${BUSY}: its -journal file holds an unfinished write`);
+  if (regularFile(`${path}-journal`)?.size)
+    throw new Unreadable(`${BUSY}: its -journal file holds an unfinished write`);
   const log = regularFile(`${path}-wal`);
   if (log && regularFile(`${path}-shm`)) return true;
   if (!log?.size) return false;
-  throw new Error("the -wal file has no -shm beside it: a program holds the database alone, or a copy left it out");
+  throw new Unreadable(
+    "the -wal file has no -shm beside it: a program holds the database alone, or a copy left it out",
+  );
 }
 
 /** SQLite would wait for ever on a fifo. */
 function regularFile(path: string): FileStat | null {
   const file = stat(path);
-  if (file && file.kind !== "file") throw new Error(`${path} is not a regular file`);
+  if (file && file.kind !== "file") throw new Unreadable(`${path} is not a regular file`);
   return file;
 }
 
@@ -141,7 +146,7 @@ function isOpenOn(descriptor: number, file: FileStat): boolean {
 
 function explained(thrown: unknown): unknown {
   const message = messageOf(thrown);
-  if (/is locked|locking protocol/.test(message)) return new Error(`${BUSY}: ${message}`, { cause: thrown });
+  if (/is locked|locking protocol/.test(message)) return new Unreadable(`${BUSY}: ${message}`, { cause: thrown });
   const isDamaged = /malformed|not a database/.test(message);
-  return isDamaged ? new Error(`${DAMAGED}: ${message}`, { cause: thrown }) : thrown;
+  return isDamaged ? new Unreadable(`${DAMAGED}: ${message}`, { cause: thrown }) : thrown;
 }

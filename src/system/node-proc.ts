@@ -11,7 +11,14 @@ const INITIAL_NAMESPACE = "pid:[4026531836]";
 const TOOL_SANDBOXES = ["codex-linux-sandbox", "bwrap"];
 
 /** Processes as Linux shows them in `/proc`. */
-export const linuxProcesses: ProcessAccess = { processStart, lockHolders, listProcesses, processFiles, confinedSince };
+export const linuxProcesses: ProcessAccess = {
+  processStart,
+  lockHolders,
+  posixLockHolders,
+  listProcesses,
+  processFiles,
+  confinedSince,
+};
 
 function processStart(pid: number): ProcessStatus | null {
   const line = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
@@ -79,21 +86,43 @@ function filesOf(pid: number): ProcessFiles {
   return { pid, cwd, terminal, open };
 }
 
+interface Lock {
+  readonly pid: number;
+  readonly device: number;
+  readonly inode: number;
+}
+
 function lockHolders(files: readonly FileStat[]): ProcessEvidence[] {
-  const table = attempt(() => readFileSync("/proc/locks", "latin1"));
-  if (table === null) return files.map(() => ({ status: "unknown", pid: null }));
-  const locks = [...table.matchAll(/^\d+: FLOCK +\w+ +\w+ +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm)].map((match) => ({
-    pid: Number(match[1]),
-    device: deviceNumber(Number(`0x${match[2]}`), Number(`0x${match[3]}`)),
-    inode: Number(match[4]),
-  }));
+  const locks = readLocks("FLOCK");
+  if (locks === null) return files.map(() => ({ status: "unknown", pid: null }));
   return files.map((file) => {
-    const rivals = locks.filter(({ inode }) => inode === file.inode);
-    // On btrfs and overlayfs the table names another device than `stat` does.
-    const held = rivals.find(({ device, pid }) => device === file.device || hasOpen(pid, file));
+    const held = locks.find((lock) => isOn(lock, file));
     if (held) return { status: "running", pid: held.pid || null };
-    return { status: rivals.length ? "unknown" : "gone", pid: null };
+    return { status: locks.some(({ inode }) => inode === file.inode) ? "unknown" : "gone", pid: null };
   });
+}
+
+function posixLockHolders(file: FileStat): number[] | null {
+  const locks = readLocks("POSIX")?.filter(({ inode }) => inode === file.inode);
+  return locks?.every((lock) => lock.pid > 0 && isOn(lock, file)) ? locks.map(({ pid }) => pid) : null;
+}
+
+function readLocks(kind: "FLOCK" | "POSIX"): Lock[] | null {
+  const table = attempt(() => readFileSync("/proc/locks", "latin1"));
+  if (table === null) return null;
+  const rows = [...table.matchAll(/^\d+: (\w+) +\w+ +\w+ +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm)];
+  return rows
+    .filter((row) => row[1] === kind)
+    .map(([, , pid, major, minor, inode]) => ({
+      pid: Number(pid),
+      device: deviceNumber(Number(`0x${major}`), Number(`0x${minor}`)),
+      inode: Number(inode),
+    }));
+}
+
+// On btrfs and overlayfs the table names another device than `stat` does.
+function isOn({ pid, device, inode }: Lock, file: FileStat): boolean {
+  return inode === file.inode && (device === file.device || hasOpen(pid, file));
 }
 
 function deviceNumber(major: number, minor: number): number {

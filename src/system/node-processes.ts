@@ -5,7 +5,7 @@ import type { ProcessStatus, System } from "./system";
 
 /** The members of `System` that differ between Linux and the rest. */
 export type ProcessAccess = Required<
-  Pick<System, "processStart" | "lockHolders" | "listProcesses" | "processFiles" | "confinedSince">
+  Pick<System, "processStart" | "lockHolders" | "posixLockHolders" | "listProcesses" | "processFiles" | "confinedSince">
 >;
 
 // From Linux's magic.h: NFS, SMB, CIFS, SMB2, 9P, Ceph, AFS (two), Coda, Lustre, GPFS, GFS2, OCFS2, VirtualBox, and
@@ -20,6 +20,7 @@ export const portableProcesses: ProcessAccess = {
   processStart: statusByPid,
   // macOS's lsof shows no locks.
   lockHolders: (files) => files.map(() => ({ status: "unknown", pid: null })),
+  posixLockHolders: () => null,
   listProcesses: async (signal) => (await import("./node-ps")).listByPs(signal),
   processFiles: async (pids, signal) => (await import("./node-ps")).filesByLsof(pids, signal),
   confinedSince: () => null,

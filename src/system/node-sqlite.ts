@@ -1,4 +1,5 @@
 import type { DatabaseRow, DatabaseValue } from "./database";
+import { Unreadable } from "./limits";
 
 /** The part of `node:sqlite` that is used, since the types of Node 20 have none. */
 export interface Sqlite {
@@ -21,12 +22,11 @@ export function hasSqlite(version: string = process.versions.node): boolean {
   return major > 23 || (major === 23 && minor >= 10) || (major === 22 && minor >= 15);
 }
 
-/** Loads `node:sqlite`, or throws `ENOTSUP`. */
+/** Loads `node:sqlite`, or says which Node has it. */
 export function loadSqlite(): Sqlite {
   const sqlite = hasSqlite() ? withoutWarnings(() => process.getBuiltinModule("node:sqlite")) : undefined;
   if (sqlite) return sqlite as Sqlite;
-  const message = `reading this database needs Node 22.15 or later, with node:sqlite; this is ${process.version}`;
-  throw Object.assign(new Error(message), { code: "ENOTSUP" });
+  throw new Unreadable(`reading this database needs Node 22.15 or later (node:sqlite); this is ${process.version}`);
 }
 
 /** Before 24.15 the module prints that it is experimental. Loading is synchronous, so no other warning is lost. */

@@ -22,6 +22,7 @@ export function nodeSystem(): System {
     stat,
     realPath: realpathSync.native,
     open,
+    openDatabase: async (path) => (await import("./node-database")).openDatabase(path),
     connect,
     pidDomain,
     isForeignFolder,

@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import { codeOf, messageOf } from "../failure";
+import type { OpenDatabase } from "./database";
 import { MAX_RECORD_BYTES, TooLarge, Unreadable } from "./limits";
 import type { FileKind, FileStat, OpenFile, System } from "./system";
 
@@ -79,7 +80,30 @@ export class CallScope implements Scope {
   constructor(
     readonly system: System,
     readonly signal: AbortSignal | undefined,
+    private readonly databases: Map<string, Promise<OpenDatabase>> = new Map(),
   ) {}
+
+  /** A scope of the same call, with diagnostics of its own. */
+  aside(): CallScope {
+    return new CallScope(this.system, this.signal, this.databases);
+  }
+
+  /** Opened at most once in a call, and closed at its end. Rejects when it cannot be read. */
+  database(path: string): Promise<OpenDatabase> {
+    const opened =
+      this.databases.get(path) ??
+      this.system.openDatabase?.(path) ??
+      Promise.reject(new Unreadable("this System opens no databases"));
+    this.databases.set(path, opened);
+    return opened;
+  }
+
+  /** Ends the call. */
+  async close(): Promise<void> {
+    for (const opened of await Promise.allSettled(this.databases.values())) {
+      if (opened.status === "fulfilled") opened.value.close();
+    }
+  }
 
   get diagnostics(): Diagnostic[] {
     return [...this.reported.values()];

@@ -1,3 +1,5 @@
+import type { OpenDatabase } from "./database";
+
 /**
  * What a name in a folder is. A fifo or a device is `other`.
  * @public
@@ -109,6 +111,8 @@ export interface System {
   realPath(path: string): string;
   /** Never blocks, not even on a fifo. With `refuse`, a link as the last component throws `ELOOP`. */
   open(path: string, links: "follow" | "refuse"): OpenFile;
+  /** Opens an SQLite database without writing a byte. Without this, a database is a diagnostic. */
+  openDatabase?(path: string): Promise<OpenDatabase>;
   /** Connects to a Unix socket and hangs up. Gives `null` on success, else an error code such as `ETIMEDOUT`. */
   connect(path: string, timeoutMs: number, signal?: AbortSignal): Promise<string | null>;
   /** `null` when no live process has this pid. */
@@ -117,6 +121,8 @@ export interface System {
   pidDomain(): string;
   /** For each file, the process that holds an `flock` on it. */
   lockHolders(files: readonly FileStat[]): ProcessEvidence[];
+  /** The pids that hold a POSIX lock on a file, as SQLite takes them; `null` where the OS does not say. */
+  posixLockHolders?(file: FileStat): readonly number[] | null;
   /** Every other live process; `null` when they cannot be listed. Without a list, absence proves nothing. */
   listProcesses?(signal?: AbortSignal): Promise<readonly ListedProcess[] | null>;
   /** Leaves out a process that has ended or is another user's; `null` when none can be inspected. */

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import type { OpenDatabase } from "../system/database";
 import type {
   FileStat,
   FolderEntry,
@@ -9,6 +10,7 @@ import type {
   ProcessStatus,
   System,
 } from "../system/system";
+import { openMemoryDatabase } from "./memory-database";
 import { MemoryTree, type SocketBehaviour, statOf, systemError } from "./memory-tree";
 
 /**
@@ -184,6 +186,15 @@ export class MemorySystem implements System {
     };
   }
 
+  /** A database is a file of SQL statements, one to a line, so `append` changes it. This needs `node:sqlite`. */
+  async openDatabase(path: string): Promise<OpenDatabase> {
+    const { inode } = this.tree.find(path, true);
+    if (inode.isDenied) throw systemError("EACCES", path);
+    const database = openMemoryDatabase(inode.bytes, () => this.openFiles--);
+    this.openFiles++;
+    return database;
+  }
+
   async connect(path: string, timeoutMs: number, signal?: AbortSignal): Promise<string | null> {
     const found = this.tree.walk(path, true);
     if (typeof found === "string") return found;
@@ -226,6 +237,12 @@ export class MemorySystem implements System {
 
   pidDomain(): string {
     return "memory";
+  }
+
+  /** Whoever has a file open holds such a lock on it, as with SQLite. */
+  posixLockHolders({ inode }: FileStat): readonly number[] | null {
+    const holds = ({ open = [] }: MemoryProcess): boolean => open.some((path) => this.stat(path)?.inode === inode);
+    return [...this.processes].flatMap(([pid, process]) => (holds(process) ? pid : []));
   }
 
   lockHolders(files: readonly FileStat[]): ProcessEvidence[] {
