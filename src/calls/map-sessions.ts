@@ -122,7 +122,7 @@ class Collector {
   /** For a session that the limit will cut if it is a row at all. */
   count(session: Dated): Promise<void> | void {
     const { ref } = session;
-    const isSurelyASession = ref.isPacked || ref.stat.size > SURELY_A_SESSION_BYTES;
+    const isSurelyASession = ref.hasContent ?? (ref.isPacked || ref.stat.size > SURELY_A_SESSION_BYTES);
     if (!isSurelyASession || !this.filter.wantsUnread(session) || session.writtenMs < this.filter.earliestMs)
       return this.add(session);
     if (!ref.mayBeSubagent || ref.isPacked) return void this.countedUnread++;

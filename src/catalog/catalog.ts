@@ -1,8 +1,10 @@
 import { sep } from "node:path";
 import type { Program } from "../evidence/rules";
+import { resolved } from "../evidence/sight";
 import { factsOf } from "../format/open";
 import type { Identified, Query, Reader, SessionRef } from "../format/reader";
 import { type HarnessOptions, harnessTable, type Registered } from "../harness/table";
+import { isDatabaseFile } from "../source/database-files";
 import { absolute } from "../system/paths";
 import { type CallScope, STOP } from "../system/scope";
 import { eachOnce } from "./twins";
@@ -88,7 +90,12 @@ export class Catalog {
   *readersFor(path: string): Generator<Promise<Reader>> {
     const isOwner = (backend: string): boolean =>
       this.homesOf(backend).some((home) => (path + sep).startsWith(home + sep));
-    for (const backend of new Set([...this.backends.filter(isOwner), ...this.backends])) {
+    const readsDatabases = (backend: string): boolean => this.table.get(backend)?.readsDatabases ?? false;
+    const isDatabase =
+      isDatabaseFile(resolved(path, this.scope), this.scope) ||
+      this.backends.some((backend) => readsDatabases(backend) && this.homesOf(backend).includes(path));
+    const backends = this.backends.filter((backend) => readsDatabases(backend) === isDatabase);
+    for (const backend of new Set([...backends.filter(isOwner), ...backends])) {
       yield this.harness(backend).then((harness) => (harness as Loaded).reader);
     }
   }

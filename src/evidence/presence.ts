@@ -1,9 +1,10 @@
 import type { CallScope } from "../system/scope";
+import { holdersOf } from "./holders";
 import { CLOCK_SLACK_MS } from "./pid";
 import type { Program, TieKind } from "./rules";
 import { blindnessTo, isFolderHere, isInside } from "./sight";
 import { type SeenTie, seen, stronger, tiesOf } from "./ties";
-import { type Census, censusOf, firstUntiedIn } from "./untied";
+import { type Census, censusOf, crowdOf, firstUntiedIn } from "./untied";
 import { ProgramWitness } from "./witness";
 
 /**
@@ -99,7 +100,9 @@ async function fromProcesses(program: Program, subject: Subject, scope: CallScop
   if (tie) return { ...NOTHING_KNOWN, status: "gone", pid: tie.pid, evidence: tie.kind, mayRun };
   if (!census || home === undefined)
     return { ...NOTHING_KNOWN, evidence: program.rules?.names ? "no-process-list" : null };
-  return { ...NOTHING_KNOWN, ...fromAbsence(census, home, program, subject, scope), mayRun };
+  const absence = await fromAbsence(census, home, program, subject, scope);
+  const reattaches = path !== null && (await program.rules?.reattaches?.(path, new ProgramWitness(program, scope)));
+  return { ...NOTHING_KNOWN, ...absence, mayRun, reattaches: reattaches === true };
 }
 
 async function tieOf(
@@ -139,21 +142,27 @@ async function fromTie(tie: SeenTie, program: Program, subject: Subject, scope: 
   };
 }
 
-function fromAbsence(
+async function fromAbsence(
   census: Census,
   home: string,
   program: Program,
   subject: Subject,
   scope: CallScope,
-): Partial<Presence> {
+): Promise<Partial<Presence>> {
   const blindness = blindnessTo(home, subject.stepStartedMs ?? subject.lastEventMs, scope);
   if (blindness) return { evidence: blindness };
   if (!isFolderHere(subject.cwd, scope)) return { evidence: "elsewhere" };
   const isMarked = wouldBeMarked(home, program, subject, scope);
-  const suspects = isMarked ? census.untied : census.all;
+  const isQuiet = isQuietFor(QUIET_MS, subject, scope);
+  const { path, lastEventMs, isUnfinished } = subject;
+  // Holders are dear to find, and the names of processes are enough for a turn that has long ended.
+  const holders =
+    path !== null && (isUnfinished || !isQuiet) ? await holdersOf(path, lastEventMs, program, scope) : null;
+  const suspects = holders ? crowdOf(holders) : isMarked ? census.untied : census.all;
   if (suspects.size === 0) {
+    if (holders) return { status: "gone", evidence: "lock" };
     if (isMarked) return { status: "gone", evidence: "no-marker" };
-    return isQuietFor(QUIET_MS, subject, scope) ? { status: "gone", evidence: "no-process" } : {};
+    return isQuiet ? { status: "gone", evidence: "no-process" } : {};
   }
   const startedAfterTurn = isAfterTurn(suspects.firstStartMs, subject);
   // If the turn lives at all, it is in a process that is old enough, and all of those are suspended.

@@ -1,4 +1,4 @@
-import type { Scope } from "../system/scope";
+import type { CallScope, Scope } from "../system/scope";
 import type { ProcessEvidence, ProcessFiles } from "../system/system";
 
 /**
@@ -44,7 +44,7 @@ export interface Marker {
 
 /** What a harness's rules may ask about processes. Each answer is read at most once in a call. */
 export interface Witness {
-  readonly scope: Scope;
+  readonly scope: CallScope;
   /** Whether a marker's pid is still the process that wrote it. */
   judge(marker: Marker): Promise<ProcessEvidence>;
   /** The harness's processes; `null` when processes cannot be listed. */
@@ -71,6 +71,13 @@ export interface ProcessRules {
   marksAll?(home: string, scope: Scope): boolean;
   /** The first version that does so, where transcripts record theirs. */
   readonly marksSince?: string;
+  /**
+   * For sessions in one file that each process holds open under a POSIX lock: without a holder, all are gone. It gives
+   * false where the file's neighbours show that there is none.
+   */
+  mayBeHeld?(path: string, scope: Scope): boolean;
+  /** Whether a daemon runs every session at a path, so that the resume command reattaches to it. */
+  reattaches?(path: string, witness: Witness): Awaitable<boolean>;
   /** Processes known to run no session of this home but those tied to them. A running tie's own pid is implied. */
   accounted?(home: string, witness: Witness): Awaitable<Iterable<number>>;
 }

@@ -17,7 +17,7 @@ export function resolved(path: string, scope: Scope): string {
 }
 
 export function isInside(path: string, folder: string, scope: Scope): boolean {
-  return path.startsWith(folder + sep) || path.startsWith(resolved(folder, scope) + sep);
+  return (path + sep).startsWith(folder + sep) || path.startsWith(resolved(folder, scope) + sep);
 }
 
 /** What hides a process that was at work in a home at some time, if anything does. */

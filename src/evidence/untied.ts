@@ -52,7 +52,7 @@ export async function firstUntiedIn(
   });
 }
 
-function crowdOf(processes: readonly Candidate[]): Crowd {
+export function crowdOf(processes: readonly Candidate[]): Crowd {
   const firstStart = (some: readonly Candidate[]): number => Math.min(...some.map(({ startedMs }) => startedMs ?? 0));
   return {
     size: processes.length,

@@ -35,15 +35,20 @@ export class ProgramWitness implements Witness {
       const table = this.program.rules?.names ? await this.table() : null;
       if (!table) return null;
       const named = [...table.values()].filter((listed) => this.isNamed(listed)).map(({ pid }) => pid);
-      const candidates: Candidate[] = [];
-      for (const pid of new Set([...named, ...(await this.embeddersIn(table))])) {
-        const status = await this.statusOf(pid);
-        if (!status) continue;
-        const { parentPid = null, epochMs, isSuspended = false } = status;
-        candidates.push({ pid, parentPid, startedMs: epochMs, isSuspended });
-      }
-      return candidates;
+      return this.candidates([...named, ...(await this.embeddersIn(table))]);
     });
+  }
+
+  /** Those of these processes that still live. */
+  async candidates(pids: readonly number[]): Promise<Candidate[]> {
+    const candidates: Candidate[] = [];
+    for (const pid of new Set(pids)) {
+      const status = await this.statusOf(pid);
+      if (!status) continue;
+      const { parentPid = null, epochMs, isSuspended = false } = status;
+      candidates.push({ pid, parentPid, startedMs: epochMs, isSuspended });
+    }
+    return candidates;
   }
 
   files(): Promise<FilesByPid | null> {

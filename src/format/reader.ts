@@ -45,7 +45,7 @@ export interface Address {
 /** A session that has been found, and not opened. */
 export interface SessionRef extends Address {
   readonly reader: Reader;
-  /** For a session among many in one file, `size` and `modifiedMs` are its own. */
+  /** For a session among many in one file, `modifiedMs` is its own. */
   readonly stat: FileStat;
   /** The start of the native id, where that is known unopened. */
   readonly idHint: string | null;
@@ -53,6 +53,8 @@ export interface SessionRef extends Address {
   readonly mayBeSubagent: boolean;
   /** Whether even its facts cost reading all of it. */
   readonly isPacked: boolean;
+  /** Whether anything was asked or run in it, where that is known unopened. */
+  readonly hasContent?: boolean;
 }
 
 /** A session's lines, and how to read them. */

@@ -41,6 +41,8 @@ export interface Registered {
   /** The homes that this machine's environment names. They need not exist. */
   homes(scope: Scope): readonly string[];
   load(): Promise<Reader>;
+  /** Whether its sessions are rows of a database. A home may then be that file itself. */
+  readonly readsDatabases?: boolean;
 }
 
 const at =

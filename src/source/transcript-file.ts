@@ -2,6 +2,7 @@ import { DETAIL_BYTES, LONG_LINE_BYTES, MAX_LINE_BYTES, TooLarge, Unreadable } f
 import { type CallScope, readWhole, STOP } from "../system/scope";
 import type { FileStat, OpenFile } from "../system/system";
 import { Budget } from "./budget";
+import { isNamedAsDatabase } from "./database-files";
 import { FileLog } from "./file-log";
 import { type Entry, MALFORMED, NOTHING, OVERSIZED } from "./json";
 import { holding, type Line } from "./log";
@@ -39,6 +40,7 @@ export class TranscriptFile {
 
   /** Throws when the file cannot be read. */
   static async open(path: string, { packed, bookkeeping }: FileTraits, scope: CallScope): Promise<TranscriptFile> {
+    if (isNamedAsDatabase(path)) throw new Unreadable("a database is no transcript file");
     const opened = scope.system.open(path, "follow");
     try {
       if (opened.stat.kind !== "file") throw new Unreadable("not a regular file");

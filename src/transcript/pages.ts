@@ -29,12 +29,17 @@ const MOST_SPANS = 32;
 
 /** Reads a conversation in pages, which obey the law: spliced in at `from`, they add up to one whole read. */
 export class Pager {
+  /** Taken before any line is read, so that a line that changes meanwhile is read again by the next poll. */
+  private readonly version: number;
+
   constructor(
     private readonly body: Body,
     private readonly decoder: Decoder,
     private readonly options: ItemOptions,
     private readonly scope: CallScope,
-  ) {}
+  ) {
+    this.version = hash(body.log.version);
+  }
 
   async first(limit: number): Promise<ItemPage> {
     return this.read(START, await this.routeFrom(-1), limit);
@@ -42,7 +47,7 @@ export class Pager {
 
   async after(cursor: Cursor, limit: number): Promise<ItemPage> {
     const { log } = this.body;
-    const isUnchanged = cursor.version === hash(log.version);
+    const isUnchanged = cursor.version === this.version;
     if (isUnchanged && !cursor.hasMore) return { items: [], from: cursor.delivered, cursor };
     if (!isUnchanged && this.wasRewritten(cursor)) return this.first(limit);
 
@@ -145,7 +150,7 @@ export class Pager {
       if (start >= checkpoint.position) routeUntil = Math.min(routeUntil, start);
     return {
       ...{ checkpoint, delivered, seenUntil, hasMore },
-      version: hash(log.version),
+      version: this.version,
       size: log.size,
       fingerprint: log.fingerprint(log.changesInPlace ? checkpoint.position : log.size),
       tip: route.tip,

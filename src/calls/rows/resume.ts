@@ -25,7 +25,7 @@ export function resumeCommandOf(
   const hasOpenTurn =
     (isUnfinished(state) && !isStale(standing)) || subagents.includes("working") || subagents.includes("blocked");
   const isInDoubt = presence.status === "unknown" && hasOpenTurn;
-  if (presence.mayRun || isInDoubt) return "target-indeterminate";
+  if ((presence.mayRun || isInDoubt) && !presence.reattaches) return "target-indeterminate";
   if (isEmpty) return "not-resumable";
   return cwdRefusal(cwd, scope)?.reason ?? { argv: reader.resume(nativeId, session.path, scope), cwd: cwd ?? "" };
 }
