@@ -9,7 +9,7 @@ import { onDisk, TOOLS, type World } from "./support/world";
 const PAGES = [
   "README.md",
   "CHANGELOG.md",
-  ...readdirSync("docs")
+  ...readdirSync("docs", { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
@@ -31,6 +31,7 @@ async function sampleHome(): Promise<World> {
 it("compiles and runs every TypeScript example", async () => {
   const world = await sampleHome();
   world.files.addLink("app/node_modules/agent-sitrep", resolve("."));
+  world.files.addLink("app/node_modules/fast-check", resolve("node_modules/fast-check"));
   const examples = blocks("ts");
   for (const [n, { code }] of examples.entries()) world.files.addFile(`app/example${n}.mts`, code);
   expect(await compile(world.app, "node16")).toMatchObject({ code: 0, stdout: "" });
@@ -91,7 +92,7 @@ it("gives every public symbol a doc comment", () => {
 });
 
 it("explains every reason of the reading side", () => {
-  const manual = ["fields", "api"].map((name) => readFileSync(`docs/${name}.md`, "utf8")).join();
+  const manual = ["fields", "api", "entwurf", "search-and-usage"].map((name) => readFileSync(`docs/${name}.md`, "utf8")).join();
   const words =
     readFileSync("etc/agent-sitrep.api.md", "utf8").match(
       /(?<=(?:Reason =|Failure<|reason:|unknownBecause:)[^;]*")[a-z-]+(?=")/g,
