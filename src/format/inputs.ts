@@ -16,6 +16,13 @@ const MAIN_INPUTS = [
   "toolSummary",
 ];
 
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+/** The files that a patch in OpenAI's form changes. */
+export function filesInPatch(patch: string): string[] {
+  return [...patch.matchAll(PATCHED_FILE)].map(([, path = ""]) => path.trim());
+}
+
 /** The command, path or other main input. */
 export function summarise(input: unknown): string {
   if (typeof input === "string") return input;

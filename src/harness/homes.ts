@@ -1,5 +1,5 @@
 // Where each program keeps its state, and the variables that move it.
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { foldersIn } from "../source/folders";
 import { asText, parseEntry } from "../source/json";
 import { absolute, pathFromEnv, piAgentFolder, type Surroundings } from "../system/paths";
@@ -58,4 +58,24 @@ export function ompHomes(scope: Scope): string[] {
     .filter((home) => scope.stat(home));
   const moved = pathFromEnv(system, "PI_CODING_AGENT_DIR");
   return [...agents, ...dataHomes, ...(moved ? [moved] : [])];
+}
+
+/** The programs that keep every session in one database. */
+export type DatabaseProgram = "opencode" | "kilo";
+
+export function databaseVariable(program: DatabaseProgram): string {
+  return `${program.toUpperCase()}_DB`;
+}
+
+/** The database that the program would use here. */
+export function databaseOf(program: DatabaseProgram, system: Surroundings): string {
+  const moved = system.env[databaseVariable(program)];
+  return resolve(folderOf(DATA_HOME, system), program, moved && moved !== ":memory:" ? moved : `${program}.db`);
+}
+
+/** The program's folder, then the database that its variable names. */
+export function databaseHomes(program: DatabaseProgram, system: Surroundings): string[] {
+  const folder = join(folderOf(DATA_HOME, system), program);
+  const database = databaseOf(program, system);
+  return database === join(folder, `${program}.db`) ? [folder] : [folder, database];
 }

@@ -6,6 +6,8 @@ import {
   CLAUDE_HOME,
   CODEX_HOME,
   COPILOT_HOME,
+  type DatabaseProgram,
+  databaseHomes,
   folderOf,
   geminiHome,
   type MovableHome,
@@ -17,7 +19,17 @@ import {
  * The harnesses that are built in. Where two could claim one file, the earlier does.
  * @public
  */
-export const BACKENDS = ["pi", "omp", "codex", "gemini", "copilot", "antigravity", "claude-code"] as const;
+export const BACKENDS = [
+  "pi",
+  "omp",
+  "codex",
+  "gemini",
+  "copilot",
+  "antigravity",
+  "claude-code",
+  "opencode",
+  "kilo",
+] as const;
 
 /**
  * A harness that is built in.
@@ -49,6 +61,12 @@ const at =
   (home: MovableHome): Registered["homes"] =>
   ({ system }) => [folderOf(home, system)];
 
+const inDatabases = (backend: DatabaseProgram): Registered => ({
+  homes: ({ system }) => databaseHomes(backend, system),
+  load: async () => (await import("./opencode"))[backend],
+  readsDatabases: true,
+});
+
 const BUILT_IN: Readonly<Record<Backend, Registered>> = {
   pi: { homes: piHomes, load: async () => (await import("./pi")).pi },
   omp: { homes: ompHomes, load: async () => (await import("./pi")).omp },
@@ -57,6 +75,8 @@ const BUILT_IN: Readonly<Record<Backend, Registered>> = {
   copilot: { homes: at(COPILOT_HOME), load: async () => (await import("./copilot")).copilot },
   antigravity: { homes: antigravityHomes, load: async () => (await import("./antigravity")).antigravity },
   "claude-code": { homes: at(CLAUDE_HOME), load: async () => (await import("./claude-code")).claudeCode },
+  opencode: inDatabases("opencode"),
+  kilo: inDatabases("kilo"),
 };
 
 /** Every harness of a call by its backend, the caller's own first. */

@@ -1,4 +1,5 @@
 import type { Backend } from "../harness/table";
+import { writeKilo, writeOpenCode } from "./opencode-writers";
 import { type BuiltFile, DEFAULT_TIME, type Script } from "./script";
 import {
   type Writer,
@@ -19,11 +20,14 @@ const WRITERS: Readonly<Record<Backend, Writer>> = {
   gemini: writeGemini,
   copilot: writeCopilot,
   antigravity: writeAntigravity,
+  opencode: writeOpenCode,
+  kilo: writeKilo,
 };
 
 /**
  * The files that a harness would have written for a script: the transcript, then its side files. Codex's index and
- * Antigravity's history are shared between sessions, so append those when you build several.
+ * Antigravity's history are shared between sessions, so append those when you build several. So is the database of
+ * OpenCode and Kilo, whose text is SQL: a `MemorySystem` reads it as it is, and on disk you run it in SQLite.
  * @public
  */
 export function buildSession(backend: Backend, script: Script): [transcript: BuiltFile, ...sideFiles: BuiltFile[]] {

@@ -29,7 +29,7 @@ const STEPS: Step[] = [
 ];
 
 // Lines that the builders do not write.
-const EXTRAS: Record<Backend, object[]> = {
+const EXTRAS: Record<Exclude<Backend, "opencode" | "kilo">, object[]> = {
   pi: [
     {
       type: "custom_message",
@@ -116,7 +116,7 @@ function expectNoThrow(...results: unknown[]): void {
   expect(JSON.stringify(results)).not.toMatch(/"reason":"(?:system-error|unreadable|internal-error)"/);
 }
 
-describe.each(Object.keys(EXTRAS) as Backend[])("a damaged %s transcript", (backend) => {
+describe.each(Object.keys(EXTRAS) as (keyof typeof EXTRAS)[])("a damaged %s transcript", (backend) => {
   it(
     "gives a Result",
     async () => {

@@ -1,11 +1,14 @@
 // What every harness must do. A harness that cannot says why here.
-import { describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { BACKENDS, type Harness, mapSessions, type Peek, peekSession } from "../../src/index";
+import { hasSqlite } from "../../src/system/node-sqlite";
 import type { Backend, Step } from "../../src/testing";
 import { mapRows, peek, texts, value } from "../support/calls";
 import { FINISHED, inMemory, jsonl, RUNNING, type SessionOptions } from "../support/world";
 
-type Feature = "interrupt" | "failure" | "title" | "tokens" | "partial batch" | "moved file";
+type Feature = "interrupt" | "failure" | "title" | "tokens" | "partial batch" | "moved file" | "text file";
+
+const ROWS = { "moved file": "it is rows of a database", "text file": "it is rows of a database" };
 
 const HARNESSES: Record<Backend, { asks: string; resume: string; gaps?: Partial<Record<Feature, string>> }> = {
   pi: { asks: "question", resume: "pi --session ID" },
@@ -14,6 +17,8 @@ const HARNESSES: Record<Backend, { asks: string; resume: string; gaps?: Partial<
   codex: { asks: "request_user_input", resume: "codex resume ID" },
   gemini: { asks: "ask_user", resume: "gemini --resume ID" },
   copilot: { asks: "ask_user", resume: "copilot --resume=ID" },
+  opencode: { asks: "question", resume: "opencode -s ID", gaps: ROWS },
+  kilo: { asks: "question", resume: "kilo -s ID", gaps: ROWS },
   antigravity: {
     asks: "ask_question",
     resume: "agy --conversation ID",
@@ -43,6 +48,7 @@ it("covers every built-in harness", () => {
 });
 
 describe.each(Object.keys(HARNESSES) as Backend[])("%s", (backend) => {
+  if (HARNESSES[backend].gaps === ROWS) beforeEach(({ skip }) => skip(!hasSqlite(), "needs node:sqlite"));
   const { asks, resume, gaps = {} } = HARNESSES[backend];
   const needs = (feature: Feature) => it.skipIf(gaps[feature]);
   const read = (options: SessionOptions): Promise<Peek> => {
@@ -151,7 +157,7 @@ describe.each(Object.keys(HARNESSES) as Backend[])("%s", (backend) => {
     });
   });
 
-  it.each<[string, (text: string) => string | Buffer]>([
+  needs("text file").each<[string, (text: string) => string | Buffer]>([
     ["a byte order mark", (text) => `\uFEFF${text}`],
     ["CRLF and blank lines", (text) => `\r\n${text.replaceAll("\n", "\r\n\r\n")}`],
     ["no final newline", (text) => text.trimEnd()],
@@ -166,7 +172,7 @@ describe.each(Object.keys(HARNESSES) as Backend[])("%s", (backend) => {
     expect(await peek(world, path)).toMatchObject(clean);
   });
 
-  it("loses one line to a damaged one, and says so", async () => {
+  needs("text file")("loses one line to a damaged one, and says so", async () => {
     const world = inMemory();
     const { path, text } = world.session(backend, {
       steps: [{ user: "a" }, { reply: "b" }, { user: "LOST" }, { reply: "d" }],
@@ -180,7 +186,7 @@ describe.each(Object.keys(HARNESSES) as Backend[])("%s", (backend) => {
     ]);
   });
 
-  it.each<[string, (text: string) => string | Buffer]>([
+  needs("text file").each<[string, (text: string) => string | Buffer]>([
     ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
     ["CR alone", (text) => text.replaceAll("\n", "\r")],
   ])("names %s as the reason why it cannot read a file", async (cause, resave) => {

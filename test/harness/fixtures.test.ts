@@ -1,8 +1,9 @@
 // Literal transcripts, which no writer of ours has made, against what they must show.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { peekSession, readConversation } from "../../src/index";
+import { hasSqlite } from "../../src/system/node-sqlite";
 import { MemorySystem } from "../../src/testing";
 import { value } from "../support/calls";
 import { Follower, wholeRead } from "../support/follower";
@@ -10,7 +11,7 @@ import { Follower, wholeRead } from "../support/follower";
 interface Expected {
   readonly path: string;
   readonly sideFiles?: Record<string, string>;
-  readonly peek: object;
+  readonly peek: { readonly nativeId?: string };
   readonly items: object[];
 }
 
@@ -18,16 +19,22 @@ const SUFFIX = ".expected.json";
 const NAMES = readdirSync("fixtures", { recursive: true, encoding: "utf8" });
 const FIXTURES = NAMES.filter((name) => name.endsWith(SUFFIX)).flatMap((name) => {
   const stem = name.slice(0, -SUFFIX.length);
-  const file = NAMES.find((each) => each === `${stem}.jsonl` || each === `${stem}.json`);
+  const file = NAMES.find((each) => ["jsonl", "json", "sql"].some((extension) => each === `${stem}.${extension}`));
   const read = (each: string): string => readFileSync(join("fixtures", each), "utf8");
   return file ? [{ name: stem, text: read(file), ...(JSON.parse(read(name)) as Expected) }] : [];
 });
 
 describe.each(FIXTURES)("$name", ({ text, path, sideFiles = {}, peek, items }) => {
+  // A database is SQL text here, with a statement on each line, and holds many sessions.
+  const isDatabase = path.endsWith(".db");
+  if (isDatabase) beforeEach(({ skip }) => skip(!hasSqlite(), "needs node:sqlite"));
+
   function layOut(content: string | Uint8Array) {
     const system = new MemorySystem();
     for (const [side, sideText] of Object.entries(sideFiles)) system.addFile(side, sideText, system.now() - 1000);
-    return { system, file: system.addFile(path, content), options: { system, thinking: true, processes: false } };
+    const added = system.addFile(path, content);
+    const file = (isDatabase && peek.nativeId) || added;
+    return { system, file, options: { system, thinking: true, processes: false } };
   }
 
   it("shows its row and its items", async () => {
@@ -58,13 +65,13 @@ describe.each(FIXTURES)("$name", ({ text, path, sideFiles = {}, peek, items }) =
     expect(follower.items).toEqual(whole);
   });
 
-  it.runIf(path.endsWith(".jsonl"))("obeys the law at the middle and the end of every line", async () => {
+  it.runIf(path.endsWith(".jsonl") || isDatabase)("obeys the law at the middle and the end of every line", async () => {
     const { system, file, options } = layOut("");
     const follower = new Follower(file, options);
     for (const line of text.split(/(?<=\n)/)) {
       const middle = line.indexOf('"', line.length / 2);
       for (const part of [line.slice(0, middle), line.slice(middle)]) {
-        system.append(file, part);
+        system.append(path, part);
         // Until the header is whole there is no session.
         const whole = await readConversation(file, options);
         if (whole.isErr()) continue;

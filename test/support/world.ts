@@ -59,7 +59,9 @@ export class World<Machine extends System = System> {
     const writtenMs = this.system.now() - age * 1000;
     const full = { id: this.newId(), cwd: this.app, steps: FINISHED, at: new Date(writtenMs).toISOString(), ...script };
     const [{ path: relative, text }, ...sides] = buildSession(backend, full);
-    const path = this.files.addFile(relative, text, writtenMs);
+    const path = this.path(relative);
+    if (path.endsWith(".db") && this.system.stat(path)) this.files.append(path, text);
+    else this.files.addFile(path, text, writtenMs);
     for (const side of sides) {
       const isShared = side.path.endsWith(".jsonl") && this.system.stat(this.path(side.path));
       if (isShared) this.files.append(side.path, side.text);

@@ -2,13 +2,13 @@ import { isMail, promptOrMail } from "../../entwurf/mail";
 import { withoutRolledBack } from "../../format/branches";
 import { type Event, modelAndUsage } from "../../format/events";
 import { CLOSES, FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
+import { filesInPatch } from "../../format/inputs";
 import { asCount, asObject, asText, atTopLevel, type Entry, parseEntry, textOf } from "../../source/json";
 import type { Line } from "../../source/log";
 
 // Context that Codex sends in the user's name.
 const INJECTED =
   /^\s*(?:# AGENTS\.md instructions|<(?:environment_context|user_instructions|turn_aborted|skill|subagent_notification|user_shell_command|\/?image)\b)/;
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const NO_EVENT = atTopLevel('"type":"(?!event_msg")[a-z_]+","payload"');
 const RESPONSE = "response";
 
@@ -101,7 +101,7 @@ function item(body: Entry, { hasTurnMarkers }: Dialect, at: unknown): Event[] {
       const name = asText(body.name) ?? "shell";
       const input = body.input ?? body.action ?? parseEntry(asText(body.arguments));
       const patch = name === "apply_patch" ? (asText(input) ?? asText(asObject(input).input) ?? "") : "";
-      const edits = [...patch.matchAll(PATCHED_FILE)].map(([, path = ""]) => path.trim());
+      const edits = filesInPatch(patch);
       return [{ kind: "call", id, name, input, asks: name === "request_user_input", edits, at }];
     }
     case "function_call_output":

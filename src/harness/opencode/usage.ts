@@ -1,0 +1,40 @@
+import type { Session, SessionFacts } from "../../format/reader";
+import type { ModelRequest, Tally } from "../../format/usage";
+import { asCount, asObject, type Entry, toMs } from "../../source/json";
+import { eachLine } from "../../source/log";
+import type { CallScope } from "../../system/scope";
+import { storedMessages } from "./messages";
+import { modelOf } from "./reply";
+import { openStore } from "./store";
+
+/** Each response and compaction is one request. The session's own totals are left alone: a fork may copy them. */
+export async function countUsage({ path, facts }: Session, tally: Tally, scope: CallScope): Promise<void> {
+  const store = await openStore(path, scope);
+  if (!store) return;
+  await eachLine(storedMessages(store, facts.nativeId, scope).forward(0), scope, (line) => {
+    const message = tally.read(line);
+    if (message.tokens) tally.count(requestOf(message, facts));
+  });
+}
+
+function requestOf(message: Entry, { nativeId, parent, isSubagent, startedAt }: SessionFacts): ModelRequest {
+  const { input, output, reasoning, cache } = asObject(message.tokens);
+  const { read, write } = asObject(cache);
+  const { created, completed } = asObject(message.time);
+  const { id: model, provider } = modelOf(message);
+  const atMs = toMs(created);
+  const isCopy = parent?.evidence === "fork" && atMs !== null && atMs < (toMs(startedAt) ?? 0);
+  return {
+    // A fork gives its copies new ids, and keeps their times. Two subagents can start in one millisecond.
+    id: [isSubagent ? nativeId : "", created, completed, input, output, read].join(),
+    atMs,
+    model,
+    provider,
+    input: asCount(input),
+    output: asCount(output) + asCount(reasoning),
+    cacheRead: asCount(read),
+    cacheWrite: asCount(write),
+    costUsd: typeof message.cost === "number" ? message.cost : null,
+    copiedFrom: isCopy ? parent.id : null,
+  };
+}
