@@ -1,3 +1,5 @@
+import { cleanJson } from "../text/json";
+
 /**
  * What a decoder says about a line, in words that all harnesses share. `at` is the line's timestamp as written.
  *
@@ -69,6 +71,7 @@ export type TranscriptEvent = { readonly at?: unknown } & (
  * - `compaction`: the history was summarised.
  * - `branch`: the git branch at the time; empty where there is none.
  * - `local`: the person ran something that starts no turn, so the session is not empty.
+ * - `answer`: the result that a subagent hands in through a tool, which stands for its final reply.
  * - `task`: what the session is for, where no message of a person says so.
  */
 export type Event =
@@ -76,7 +79,7 @@ export type Event =
   | ({ readonly at?: unknown } & (
       | { readonly kind: "turn-start"; readonly maySteer?: boolean }
       | { readonly kind: "compaction" | "local" }
-      | { readonly kind: "branch" | "task"; readonly text: string }
+      | { readonly kind: "branch" | "task" | "answer"; readonly text: string }
     ));
 
 export type Call = Extract<Event, { kind: "call" }>;
@@ -89,6 +92,12 @@ export function prompt(author: "person" | "agent", text: string, at: unknown): E
     { kind: "turn-start", maySteer: true, at },
     { kind: "message", author, text, at },
   ];
+}
+
+/** The `answer` event for a result that is a text or any other JSON value. */
+export function handedIn(result: unknown, at: unknown): Event[] {
+  if (result === undefined) return [];
+  return [{ kind: "answer", text: typeof result === "string" ? result : JSON.stringify(cleanJson(result, false)), at }];
 }
 
 /** Splits `provider/id`; a bare id has no provider. */

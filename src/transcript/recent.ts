@@ -65,6 +65,10 @@ export class Recent {
   }
 
   private extendAnswer(event: Event, isInCurrentStep: boolean): void {
+    if (event.kind === "answer") {
+      this.answer ??= event.text;
+      return;
+    }
     if (event.kind === "message" && event.author === "assistant") {
       if (!event.text.trim()) return;
       this.answer = this.answer === null ? event.text : event.text + (event.isCut ? "" : "\n\n") + this.answer;
