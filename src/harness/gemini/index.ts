@@ -6,10 +6,13 @@ import { asObject, asObjects, asText, firstOf, parseEntry } from "../../source/j
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
 import { envPrefix, GEMINI_USER_HOME } from "../homes";
-import { geminiGrammar, takenBackEnding } from "./decode";
+import { geminiGrammar } from "./grammar";
 import { geminiProcesses } from "./processes";
+import { projectRoot } from "./project";
 
 const CHAT = /\.jsonl?$/;
+const HOME_IN_PATH = /^(.+?)([\\/]\.cache)?[\\/]\.gemini[\\/]tmp[\\/]/;
+const SAFE_ID = /^[\w-]+$/;
 
 export const gemini: Reader = new FileReader({
   backend: "gemini",
@@ -19,7 +22,7 @@ export const gemini: Reader = new FileReader({
   open,
   idInPath: (path) => /[\\/]session-[^\\/]*-([0-9a-f]{8})\.jsonl?$/.exec(path)?.[1] ?? null,
   children: (path, nativeId, scope) =>
-    /^[\w-]+$/.test(nativeId) ? filesInOptional(scope, join(dirname(path), nativeId), CHAT) : [],
+    SAFE_ID.test(nativeId) ? filesInOptional(scope, join(dirname(path), nativeId), CHAT) : [],
   // Resuming a `.json` session adds a `.jsonl` twin.
   newestFileWins: true,
   packed: { suffix: ".json", unpack: toLines },
@@ -31,8 +34,9 @@ export const gemini: Reader = new FileReader({
     }
   },
   resume(nativeId, path, { system }) {
-    const home = /^(.+)[\\/]\.gemini[\\/]tmp[\\/]/.exec(path)?.[1];
-    return [...envPrefix(GEMINI_USER_HOME, home, system), "gemini", "--resume", nativeId];
+    const [, home, sandbox] = HOME_IN_PATH.exec(path) ?? [];
+    const flags = sandbox ? ["--sandbox"] : [];
+    return [...envPrefix(GEMINI_USER_HOME, home, system), "gemini", ...flags, "--resume", nativeId];
   },
 });
 
@@ -44,38 +48,29 @@ function toLines(bytes: Uint8Array): Uint8Array {
 
 async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | null> {
   const header = firstOf(file.head(), (entry) => entry) ?? {};
-  const nativeId = asText(header.sessionId);
+  const sessionId = asText(header.sessionId);
   const hash = asText(header.projectHash);
-  if (nativeId === null || hash === null) return null;
+  if (sessionId === null || hash === null) return null;
   const isNested = basename(ancestor(file.path, 2)) === "chats";
+  // Early versions put a subagent's file beside its parent's, under the same id.
+  const isBesideParent = !isNested && header.kind === "subagent" && basename(file.path).startsWith("session-");
+  const parentId = isNested ? basename(dirname(file.path)) : isBesideParent ? sessionId : null;
   const isSubagent = isNested || header.kind === "subagent";
+  const project = ancestor(file.path, isNested ? 3 : 2);
+  const readPlan = (name: string): string | null =>
+    SAFE_ID.test(sessionId) ? scope.readText(join(project, sessionId, "plans", basename(name))) : null;
   const summary = (reach: number): Promise<string | null> =>
     file.findLast('"summary"', reach, ({ $set }) => asText(asObject($set).summary));
   return {
     facts: {
-      nativeId,
-      cwd: await projectRoot(ancestor(file.path, isNested ? 3 : 2), hash, scope),
+      nativeId: isBesideParent ? basename(file.path).replace(CHAT, "") : sessionId,
+      cwd: await projectRoot(project, hash, scope),
       startedAt: asText(header.startTime),
-      parent: isNested ? { id: basename(dirname(file.path)), evidence: "subagent" } : null,
+      parent: parentId === null ? null : { id: parentId, evidence: "subagent" },
       isSubagent,
     },
-    body: () => ({ log: file.log, grammar: geminiGrammar }),
+    body: () => ({ log: file.log, grammar: geminiGrammar({ author: isSubagent ? "agent" : "person", readPlan }) }),
     // A subagent's summary is its result.
     title: async (reach) => (isSubagent ? null : ((await summary(reach)) ?? asText(header.summary))),
-    status: () => takenBackEnding(file.tail("{")),
   };
-}
-
-// The transcript holds only the SHA-256 of its cwd.
-function projectRoot(project: string, hash: string, scope: Scope): Promise<string | null> {
-  return scope.once(`${project} ${hash}`, async () => {
-    const marked = scope.readText(join(project, ".project_root"))?.trim();
-    if (marked) return marked;
-    const registry = join(ancestor(project, 2), "projects.json");
-    const slugs = scope.once(registry, () => asObject(parseEntry(scope.readText(registry)).projects));
-    const { createHash } = await import("node:crypto");
-    const isProject = (cwd: string): boolean =>
-      slugs[cwd] === basename(project) || createHash("sha256").update(cwd).digest("hex") === hash;
-    return Object.keys(slugs).find(isProject) ?? null;
-  });
 }

@@ -1,10 +1,10 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { FileSession } from "../../format/file-reader";
 import type { Parent } from "../../format/reader";
 import { asText, type Entry } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
-import { piList, piTree } from "./decode";
+import { piGrammar } from "./grammar";
 
 /** The id in `<timestamp>_<id>.jsonl`. */
 export function idInPiPath(path: string): string | null {
@@ -23,6 +23,10 @@ export function openPi(file: TranscriptFile, scope: Scope): FileSession | null {
   const nativeId = header?.type === "session" ? asText(header.id) : null;
   if (!header || !nativeId) return null;
   const parent = parentOf(asText(header.parentSession), file.path, scope);
+  const setting = {
+    home: scope.system.home(),
+    readPlan: (url: string) => scope.readText(join(file.path.replace(/\.jsonl$/, ""), "local", basename(url))),
+  };
   return {
     facts: {
       nativeId,
@@ -32,7 +36,7 @@ export function openPi(file: TranscriptFile, scope: Scope): FileSession | null {
       isSubagent: parent?.evidence === "subagent",
       writtenBy: slot ? "omp" : null,
     },
-    body: () => ({ log: file.log, grammar: typeof first?.id === "string" ? piTree : piList }),
+    body: () => ({ log: file.log, grammar: piGrammar(typeof first?.id === "string", setting) }),
     title: async (reach) => (slot ? asText(slot.title) : ((await sessionName(file, reach)) ?? asText(header.title))),
   };
 }
