@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
-import { expect, it } from "vitest";
-import { traceChildren } from "../../src/index";
+import { expect, it, vi } from "vitest";
+import { mapSessions, traceChildren } from "../../src/index";
 import { mapRows, peek, texts, value } from "../support/calls";
 import { inMemory, jsonl, RUNNING } from "../support/world";
+
+vi.mock("node:crypto", { spy: true });
 
 const HEADER = { sessionId: "own", projectHash: createHash("sha256").update("/home/dev/app").digest("hex") };
 const user = (text: string) => ({ id: text, type: "user", content: [{ text }] });
@@ -56,22 +58,28 @@ it.each<[string, object[], string[]]>([
     ["a", "b"],
   ],
   ["a message written twice", [reply("b", { content: "newer" })], ["a", "newer"]],
-  ["a patch", [{ $patch: { removeIds: ["a"], updates: [{ id: "b", content: "edited" }] } }], ["edited"]],
+  ["a patch that removes the last turn", [user("c"), reply("d"), { $patch: { removeIds: ["c", "d"] } }], ["a", "b"]],
+  [
+    "a snapshot without the last turn",
+    [user("c"), reply("d"), { $set: { messages: [user("a"), reply("b")] } }],
+    ["a", "b"],
+  ],
+  [
+    "/rewind after Esc, which a snapshot follows",
+    [
+      user("c"),
+      reply("d"),
+      info("Request cancelled."),
+      { $rewindTo: "c" },
+      { $set: { messages: [user("a"), reply("b")] } },
+    ],
+    ["a", "b"],
+  ],
   ["a snapshot", [{ $set: { messages: [user("x"), reply("y")] } }, user("z")], ["x", "y", "z"]],
   [
     "a rewind into a snapshot",
     [{ $set: { messages: [user("x"), reply("y"), user("z")] } }, reply("w"), { $rewindTo: "z" }],
     ["x", "y"],
-  ],
-  [
-    "a compaction",
-    [
-      user("<state_snapshot>"),
-      reply("Got it. Thanks for the additional context!", { model: undefined }),
-      reply("kept", { model: undefined }),
-      { $patch: { removeIds: ["a", "b"] } },
-    ],
-    ["a", "b"],
   ],
 ])("applies %s to the messages, but not to the task", async (_, lines, expected) => {
   const session = await read(user("a"), reply("b"), ...lines);
@@ -103,4 +111,71 @@ it("nests a subagent under the folder named after its parent", async () => {
   expect(children).toMatchObject([
     { nativeId: child.id, cwd: world.app, state: "tool-running", title: null, parent: { id: parent.id } },
   ]);
+});
+
+it("hashes each registered folder once, however many old folders ask for theirs", async () => {
+  const world = inMemory();
+  const folders = Array.from({ length: 200 }, (_, n) => `/srv/project-${n}`);
+  const projects = Object.fromEntries(folders.map((cwd, n) => [cwd, `slug-${n}`]));
+  world.files.addFile(".gemini/projects.json", JSON.stringify({ projects }));
+  for (const cwd of folders) {
+    const projectHash = createHash("sha256").update(cwd).digest("hex");
+    const session = { sessionId: world.newId(), projectHash, messages: [user("a"), reply("b")] };
+    world.files.addFile(`.gemini/tmp/${projectHash}/chats/session-x.json`, JSON.stringify(session));
+  }
+  vi.mocked(createHash).mockClear();
+  expect((await mapRows(world, { limit: 200 })).map(({ cwd }) => cwd).sort()).toEqual(folders.toSorted());
+  expect(createHash).toHaveBeenCalledTimes(folders.length);
+});
+
+it("keeps an old subagent, which has its parent's id, from standing in for the parent", async () => {
+  const world = inMemory();
+  const sessionId = world.newId();
+  const write = (minute: string, kind: string, text: string, age: number): string =>
+    world.files.addFile(
+      `.gemini/tmp/app/chats/session-2026-09-01T10-${minute}-${sessionId.slice(0, 8)}.json`,
+      JSON.stringify({ ...HEADER, sessionId, kind, messages: [user(text), reply("b")] }),
+      world.system.now() - age,
+    );
+  write("00", "main", "sort the notes", 5000);
+  const child = write("05", "subagent", "look it up", 0);
+  expect(await mapRows(world)).toMatchObject([{ nativeId: sessionId }]);
+  expect((await peek(world, sessionId)).task).toBe("sort the notes");
+  expect(await peek(world, child)).toMatchObject({
+    task: "look it up",
+    parent: { id: sessionId },
+    resumeCommand: null,
+  });
+});
+
+it("lists no session that holds only context and notices, and reports none", async () => {
+  const world = inMemory();
+  const context = user("<session_context>");
+  world.files.addFile(".gemini/tmp/app/chats/session-a.jsonl", jsonl(HEADER, context, info("Model set."), TOUCH));
+  world.files.addFile(
+    ".gemini/tmp/app/chats/session-b.jsonl",
+    jsonl({ ...HEADER, sessionId: "b" }, { $set: { messages: [context] } }),
+  );
+  expect(await value(mapSessions({ system: world.system, all: true }))).toMatchObject({ rows: [], diagnostics: [] });
+});
+
+it("finds a session of the macOS sandbox, and resumes it there", async () => {
+  const world = inMemory();
+  world.files.addFile(".cache/.gemini/tmp/app/.project_root", world.app);
+  world.files.addFile(".cache/.gemini/tmp/app/chats/session-x.jsonl", jsonl(HEADER, user("a"), reply("b")));
+  expect(await mapRows(world)).toMatchObject([{ resumeCommand: { argv: ["gemini", "--sandbox", "--resume", "own"] } }]);
+});
+
+it("reads a plan only from the session's own folder of plans", async () => {
+  const world = inMemory();
+  const secret = world.files.addFile("secret.md", "private");
+  const toolCalls = [
+    { id: "t", name: "exit_plan_mode", args: { plan_filename: `../../../../../secret.md` }, status: "scheduled" },
+  ];
+  const path = world.files.addFile(
+    ".gemini/tmp/app/chats/session-x.jsonl",
+    jsonl(HEADER, user("a"), reply("", { toolCalls })),
+  );
+  expect(world.path(".gemini/tmp/app/own/plans/../../../../../secret.md")).toBe(secret);
+  expect((await peek(world, path)).question).toBe("Approve the plan in ../../../../../secret.md?");
 });

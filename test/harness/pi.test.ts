@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { traceChildren } from "../../src/index";
+import { mapSessions, traceChildren } from "../../src/index";
 import { mapRows, peek, texts, value } from "../support/calls";
 import { inMemory, jsonl, RUNNING } from "../support/world";
 
@@ -138,4 +138,17 @@ it("nests an OMP subagent under its parent, and names a fork's parent without ne
     parent: { id: parent.id, evidence: "subagent" },
     resumeBlockedBy: "not-resumable",
   });
+});
+
+it("lists no session that holds only settings, and reports none", async () => {
+  const world = inMemory();
+  const entries = [
+    { type: "model_change", model: "p/m" },
+    { type: "mode_change", mode: "none" },
+    { type: "custom", customType: "session_exit" },
+  ];
+  const lines = jsonl({ type: "title", title: "" }, { type: "session", id: "s", cwd: "/" }, ...entries);
+  const path = world.files.addFile(".omp/agent/sessions/-app/s.jsonl", lines);
+  expect(await value(mapSessions({ system: world.system, all: true }))).toMatchObject({ rows: [], diagnostics: [] });
+  expect(await peek(world, path)).toMatchObject({ state: "waiting-for-user", resumeCommand: null });
 });

@@ -4,7 +4,15 @@ import type { Branch } from "../../format/grammar";
 import { asObject, asObjects, asText, type Entry, toMs } from "../../source/json";
 import { type Line, RevisedLine } from "../../source/log";
 import { type Glance, glance } from "./lines";
-import { isCancel, isNewSummaryReply, isPrompt, replyMeaning, snapshotIn, TAKEN_BACK } from "./messages";
+import {
+  isCancel,
+  isNewSummaryReply,
+  isPrompt,
+  isSummaryReply,
+  replyMeaning,
+  snapshotIn,
+  TAKEN_BACK,
+} from "./messages";
 import type { Rewinds } from "./rewinds";
 
 // A compaction writes its snapshot as it makes the summary. Later snapshots only repeat that summary.
@@ -117,7 +125,7 @@ class Edit {
   private copies(): Line[] {
     if (this.removesNewest || this.rewindTo) return [];
     const synthetic = this.messages.filter((line) => glance(line).kind === "synthetic");
-    const hasCopy = synthetic.some(({ entry }) => isNewSummaryReply(entry) || replyMeaning(entry) === "reply");
+    const hasCopy = synthetic.some(({ entry }) => isSummaryReply(entry) || replyMeaning(entry) === "reply");
     return hasCopy ? this.messages.toReversed() : [];
   }
 

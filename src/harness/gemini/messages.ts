@@ -50,9 +50,14 @@ export function replyMeaning(message: Entry): ReplyMeaning {
   return parts.every(({ thought }) => thought) ? "filler" : "reply";
 }
 
-/** The reply that a compaction makes up for its summary. Later copies of it gain a list of `thoughts`. */
-export function isNewSummaryReply({ model, content, thoughts }: Entry): boolean {
-  return !model && thoughts === undefined && textOf(content) === SUMMARY_REPLY;
+/** The reply that a compaction makes up for its summary. */
+export function isSummaryReply({ model, content }: Entry): boolean {
+  return !model && textOf(content) === SUMMARY_REPLY;
+}
+
+/** Later copies of it gain a list of `thoughts`. */
+export function isNewSummaryReply(message: Entry): boolean {
+  return message.thoughts === undefined && isSummaryReply(message);
 }
 
 export function isPrompt(message: Entry): boolean {

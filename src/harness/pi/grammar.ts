@@ -1,9 +1,9 @@
 import { type Link, pathToRoot } from "../../format/branches";
-import { CLOSES, FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
+import { type Branch, CLOSES, FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
 import { asObject, asText } from "../../source/json";
-import type { Line } from "../../source/log";
+import { type Line, RevisedLine } from "../../source/log";
 import { startsTurn } from "./prompts";
-import { type Setting, StepDecoder } from "./step";
+import { MISSING, type Setting, StepDecoder } from "./step";
 
 // Replies with no result between them are attempts at one request, and share a step.
 const REPLY = "reply";
@@ -12,7 +12,7 @@ const ROLE_FIRST = /^\{"type":"message",[^{]*"message":\{"role":"(assistant|tool
 // System prompts, attached files, and entries that say nothing about the conversation.
 const BOOKKEEPING =
   /^\{"type":"(?:message",[^{]*"message":\{"role":"(?:system|fileMention)"|custom","customType":"(?!session_exit")|(?:session_init|branch_summary|usage|model_usage|thinking_level_change)")/;
-const FOLLOWING_TYPES = new Set<unknown>(["model_change", "context_edit", "compaction", "mode_change"]);
+const FOLLOWING_TYPES = new Set<unknown>(["model_change", "context_edit", "compaction", "mode_change", MISSING]);
 const FOLLOWING_ROLES = new Set<unknown>([
   "user",
   "developer",
@@ -33,7 +33,28 @@ export function piGrammar(isTree: boolean, setting: Setting): Grammar {
     decode: (entries) => new StepDecoder(entries, setting).decode(),
     idOf: ({ id }) => asText(id),
   };
-  return isTree ? { ...list, branch: (keep) => pathToRoot(keep, linkOf) } : list;
+  return isTree ? { ...list, branch } : list;
+}
+
+/** Where the path leads to a line that is not there, the file's first line stands for all that is missing. */
+function branch(keep: (line: Line) => void): Branch {
+  let oldestKept: Line | null = null;
+  let oldest: Line | null = null;
+  const path = pathToRoot((line) => {
+    oldestKept = line;
+    keep(line);
+  }, linkOf);
+  return {
+    take(line) {
+      oldest = line;
+      path.take(line);
+    },
+    finish() {
+      if (oldest && oldestKept && oldest !== oldestKept && linkOf(oldestKept)?.parent) {
+        keep(new RevisedLine(oldest, { type: MISSING }));
+      }
+    },
+  };
 }
 
 function linkOf(line: Line): Link | null {

@@ -1,8 +1,8 @@
-import { InlineTools } from "../../entwurf/pi-extension";
-import { type Event, handedIn, modelAndUsage, type Outcome, splitModel } from "../../format/events";
+import { type Event, handedIn, modelAndUsage, type Outcome } from "../../format/events";
 import { asCount, asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
 import { editedFiles } from "./edits";
 import { continuesTurn, messageEvents } from "./prompts";
+import { blockEvents, modelAndSize, modelChange } from "./reply";
 
 /** What a step cannot tell of itself. */
 export interface Setting {
@@ -11,8 +11,9 @@ export interface Setting {
   readPlan(url: string): string | null;
 }
 
-// `ask` is OMP's own; the others are pi's bundled example extensions.
-const ASKING_TOOLS = new Set(["ask", "question", "questionnaire"]);
+/** A type that pi never writes, for the part of the conversation that the file has lost. */
+export const MISSING = "missing";
+
 // OMP stops a request itself to show a plan, apply a rule or compact, and no turn ends by that.
 const SILENT_ABORT = "__omp.silent_abort__";
 const FAILED_ATTEMPT = new Set<unknown>(["error", "length"]);
@@ -70,6 +71,9 @@ export class StepDecoder {
         this.close();
         this.events.push({ kind: "result", id: PLAN_REVIEW, text: "", failed: false });
         return;
+      case MISSING:
+        this.end("unknown", at);
+        return;
       case "custom":
         // After SIGTERM, OMP writes the tool's result after this line.
         if (entry.customType === "session_exit") this.exit = { kind: "exit", at };
@@ -106,46 +110,16 @@ export class StepDecoder {
 
     this.close();
     this.events.push({ kind: "request", at });
-    const isCalling = this.takeBlocks(blocks, reply.provider, at);
-    const usage = asObject(reply.usage);
-    const tokens = asCount(usage.input) + asCount(usage.cacheRead) + asCount(usage.cacheWrite);
-    this.events.push(...modelAndUsage(asText(reply.model), asText(reply.provider), tokens));
+    const editsOf = (call: Entry): string[] =>
+      editedFiles(call, asObject(this.results.get(call.id)), this.setting.home);
+    const { events, isCalling } = blockEvents(blocks, reply.provider, editsOf, at);
+    this.events.push(...events, ...modelAndSize(reply));
     if (isRetried || isSilent || stopReason === "deferred") return;
     if (stopReason === "aborted") this.end("interrupted", at);
     else if (stopReason === "error") {
       this.end("failed", at, asText(errorMessage));
       this.erroredId = entry.id;
     } else if (!isCalling) this.end("finished", at);
-  }
-
-  /** Says whether they call a tool. */
-  private takeBlocks(blocks: readonly Entry[], provider: unknown, at: unknown): boolean {
-    const inlineTools = InlineTools.of(provider);
-    let hasCall = false;
-    for (const block of blocks) {
-      const text = asText(block.text);
-      if (text)
-        this.events.push(
-          ...(inlineTools?.take(text, at) ?? [{ kind: "message", author: "assistant", text, at } as const]),
-        );
-      else if (block.type === "thinking")
-        this.events.push({ kind: "thinking", text: asText(block.thinking) ?? "", at });
-      else if (block.type === "toolCall") {
-        const name = asText(block.name) ?? "";
-        const edits = editedFiles(block, asObject(this.results.get(block.id)), this.setting.home);
-        this.events.push({
-          kind: "call",
-          id: block.id,
-          name,
-          input: block.arguments,
-          asks: ASKING_TOOLS.has(name),
-          edits,
-          at,
-        });
-        hasCall = true;
-      }
-    }
-    return hasCall || inlineTools?.isCalling === true;
   }
 
   private takeResult({ toolCallId: id, toolName, content, isError, details }: Entry, at: unknown): void {
@@ -195,10 +169,4 @@ export class StepDecoder {
     this.ending = [];
     this.exit = null;
   }
-}
-
-function modelChange(entry: Entry): Event[] {
-  const ompName = asText(entry.model);
-  if (ompName) return [{ kind: "model", ...splitModel(ompName) }];
-  return modelAndUsage(asText(entry.modelId), asText(entry.provider), 0);
 }
