@@ -28,11 +28,14 @@ export function envPrefix(home: MovableHome, folder: string | undefined, system:
   return folder === undefined || folder === folderOf(home, system) ? [] : ["env", `${home.variable}=${folder}`];
 }
 
+export function geminiHome(system: Surroundings): string {
+  return join(folderOf(GEMINI_USER_HOME, system), ".gemini");
+}
+
 /** In its macOS sandbox, Gemini writes under `.cache`. */
 export function geminiHomes(scope: Scope): string[] {
-  const user = folderOf(GEMINI_USER_HOME, scope.system);
-  const sandboxed = join(user, ".cache", ".gemini");
-  return [join(user, ".gemini"), ...(scope.stat(sandboxed) ? [sandboxed] : [])];
+  const sandboxed = join(folderOf(GEMINI_USER_HOME, scope.system), ".cache", ".gemini");
+  return [geminiHome(scope.system), ...(scope.stat(sandboxed) ? [sandboxed] : [])];
 }
 
 export function antigravityHomes({ system }: Scope): string[] {

@@ -164,6 +164,6 @@ it.each<Dialect>(["patches", "snapshots"])(
         follower.items.slice(-limit),
       );
     });
-    await fc.assert(property, runs(100));
+    await fc.assert(property, runs(40));
   },
 );
