@@ -94,12 +94,12 @@ async function fromProcesses(program: Program, subject: Subject, scope: CallScop
   const home = path === null ? undefined : program.homes.find((each) => isInside(path, each, scope));
   const tie = await tieOf(program, subject, home, scope);
   if (tie && tie.status !== "gone") return fromTie(tie, program, subject, scope);
-  if (!tie && home === undefined) return { ...NOTHING_KNOWN, evidence: path === null ? null : "elsewhere" };
+  if (!tie && path === null) return NOTHING_KNOWN;
   const census = await censusOf(program, scope);
   const mayRun = census !== null && census.untied.size > 0 && (await mayRunUntied(census, program, subject, scope));
   if (tie) return { ...NOTHING_KNOWN, status: "gone", pid: tie.pid, evidence: tie.kind, mayRun };
-  if (!census || home === undefined)
-    return { ...NOTHING_KNOWN, evidence: program.rules?.names ? "no-process-list" : null };
+  if (home === undefined) return { ...NOTHING_KNOWN, evidence: "elsewhere", mayRun };
+  if (!census) return { ...NOTHING_KNOWN, evidence: program.rules?.names ? "no-process-list" : null };
   const absence = await fromAbsence(census, home, program, subject, scope);
   const reattaches = path !== null && (await program.rules?.reattaches?.(path, new ProgramWitness(program, scope)));
   return { ...NOTHING_KNOWN, ...absence, mayRun, reattaches: reattaches === true };

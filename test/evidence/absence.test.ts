@@ -111,6 +111,8 @@ describe("where the holder could be out of sight", () => {
     const { id } = world.session("pi", { age: 600, cwd: "/workspace" });
     const copy = world.files.addFile("copy.jsonl", world.session("pi", { age: 600 }).text, secondsAgo(world, 600));
     for (const selector of [id, copy]) expect(await verdict(world, selector)).toMatch(/^unknown elsewhere /);
+    world.system.addProcess(41, { name: "pi", cwd: world.app, epochMs: secondsAgo(world, 900) });
+    expect(await verdict(world, copy)).toMatch(/target-indeterminate$/);
   });
 
   it("a process table that cannot be read", async () => {

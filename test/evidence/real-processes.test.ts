@@ -94,6 +94,13 @@ describe.runIf(process.platform === "linux").each([
     expect(await verdict(world, id)).toMatch(/^gone lock interrupted /);
   });
 
+  it("leaves out of the open files a process that has ended", async () => {
+    const { world, start } = stage(access);
+    const [stays, ends] = [await start("pi"), await start("pi")];
+    await end(ends);
+    expect(await access.processFiles([ends.pid, stays.pid])).toMatchObject([{ pid: stays.pid, cwd: world.app }]);
+  });
+
   it("withholds the command while a pi is in the folder", async () => {
     const { world, start } = stage(access);
     const { id } = world.session("pi", { steps: RUNNING, age: 600 });
