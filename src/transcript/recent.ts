@@ -31,6 +31,7 @@ export class Recent {
   /** The replies after the last call or prompt, joined. */
   answer: string | null = null;
   private isAnswerOpen: boolean;
+  private hasSeenTurn = false;
   private readonly results = new Map<unknown, CallResult>();
 
   /** `shorten` is applied at once, so that nothing large is held. */
@@ -74,7 +75,12 @@ export class Recent {
       this.answer = this.answer === null ? event.text : event.text + (event.isCut ? "" : "\n\n") + this.answer;
       return;
     }
-    const isTurnBefore = event.kind === "turn-end" && !isInCurrentStep;
+    // A rewind or a local command can write an end with no turn before it. The answer is then the older turn's.
+    this.hasSeenTurn ||= event.kind === "request" || event.kind === "message";
+    const isTurnBefore =
+      event.kind === "turn-end" &&
+      !isInCurrentStep &&
+      (this.hasSeenTurn || this.answer !== null || event.outcome !== "finished");
     const isMidTurnMessage = event.kind === "message" && this.answer !== null;
     if (isTurnBefore || isMidTurnMessage || event.kind === "turn-start" || event.kind === "call")
       this.isAnswerOpen = false;
