@@ -18,8 +18,9 @@ const MAIN_INPUTS = [
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
-/** The files that a patch in OpenAI's form changes. */
-export function filesInPatch(patch: string): string[] {
+/** The files that a patch in OpenAI's form changes. A tool takes it bare, or as its `input`. */
+export function filesInPatch(input: unknown): string[] {
+  const patch = asText(input) ?? asText(asObject(input).input) ?? "";
   return [...patch.matchAll(PATCHED_FILE)].map(([, path = ""]) => path.trim());
 }
 

@@ -1,21 +1,25 @@
 import { join } from "node:path";
-import { FileReader, type FileSession } from "../../format/file-reader";
-import type { Parent, Reader } from "../../format/reader";
+import type { FileSession } from "../../format/file-reader";
+import type { Body, Parent, Reader } from "../../format/reader";
 import { FileLog } from "../../source/file-log";
-import { asCount, asObject, asText, between, type Entry, firstOf, parseEntries, textOf } from "../../source/json";
+import { asObject, asText, between, type Entry, firstOf, parseEntries, textOf, toIso } from "../../source/json";
+import type { Log } from "../../source/log";
 import type { TranscriptFile } from "../../source/transcript-file";
+import { DETAIL_BYTES } from "../../system/limits";
 import type { CallScope, Scope } from "../../system/scope";
 import { CODEX_HOME, envPrefix } from "../homes";
 import { codexGrammar } from "./decode";
+import { startOfOwnLines, withHistory } from "./history";
 import { codexProcesses } from "./processes";
-import { homeOf, ROLLOUT_TRAITS, rolloutsIn, withHistory } from "./rollouts";
+import { createdMs, homeOf, ROLLOUT_TRAITS, rolloutIdIn, rolloutsIn, threadIdIn } from "./rollouts";
+import { CodexReader } from "./subagents";
 
-export const codex: Reader = new FileReader({
+export const codex: Reader = new CodexReader({
   ...ROLLOUT_TRAITS,
   backend: "codex",
   find: rolloutsIn,
   open,
-  idInPath: (path) => /T\d\d-\d\d-\d\d-([0-9a-f-]{36})[^\\/]*$/.exec(path)?.[1] ?? null,
+  idInPath: threadIdIn,
   mayBeSubagent: () => true,
   // A rewind starts a second file with the same id.
   newestFileWins: true,
@@ -38,26 +42,31 @@ function open(file: TranscriptFile, scope: CallScope): FileSession | null {
   if (nativeId === null) return null;
   const parent = parentOf(meta);
   const isArchived = /[\\/]archived_sessions[\\/]/.test(file.path);
+  const isSubagent = parent?.evidence === "subagent" || asObject(meta.source).subagent !== undefined;
+  // The header of a rewind has the time of the rewind.
+  const threadMs = (rolloutIdIn(file.path) ?? nativeId) === nativeId ? null : createdMs(nativeId);
   const bases: TranscriptFile[] = [];
   return {
     facts: {
       nativeId,
       cwd: isBare ? cwdInContext(file) : asText(meta.cwd),
-      startedAt: asText(meta.timestamp) ?? asText(line.timestamp),
+      startedAt: toIso(threadMs) ?? asText(meta.timestamp) ?? asText(line.timestamp),
       branch: asText(asObject(meta.git).branch),
       version: asText(meta.cli_version),
       parent,
-      isSubagent: parent?.evidence === "subagent" || asObject(meta.source).subagent !== undefined,
+      isSubagent,
       isArchived,
     },
     async body() {
       const hasTurnMarkers = line.ordinal !== undefined || startsWithMarker(file);
-      const own = {
-        log: file.log,
-        grammar: codexGrammar({ hasTurnMarkers, firstOrdinal: asCount(meta.subagent_history_start_ordinal) }),
-      };
       const whole = await withHistory(file, meta, bases, scope);
-      return whole === file.log.file ? own : { log: new FileLog(whole, scope.spareBuffers), grammar: own.grammar, own };
+      const log = whole === file.log.file ? file.log : new FileLog(whole, scope.spareBuffers);
+      const ownStart = isSubagent ? await startOfOwnLines(log, meta, scope) : 0;
+      const bodyOf = (part: Log): Body => ({
+        log: part,
+        grammar: codexGrammar({ hasTurnMarkers, isSubagent, ownStart: ownStart - (log.size - part.size) }),
+      });
+      return log === file.log ? bodyOf(log) : { ...bodyOf(log), own: bodyOf(file.log) };
     },
     title: () => titles(homeOf(file.path, scope), scope).get(nativeId) ?? null,
     // Codex does not run an archived thread.
@@ -76,13 +85,15 @@ function parentOf(meta: Entry): Parent | null {
   return origin ? { id: origin, evidence: "fork" } : null;
 }
 
-function startsWithMarker(file: TranscriptFile): boolean {
-  const verdict = firstOf(file.head(), ({ payload }) => {
-    const { type, role } = asObject(payload);
-    if (type === "task_started") return true;
-    return payload === undefined || role === "assistant" || type === "function_call" ? false : null;
-  });
-  return verdict === true;
+function startsWithMarker({ log }: TranscriptFile): boolean {
+  for (const { lines, reached } of log.forward(0)) {
+    for (const { head } of lines) {
+      const sign = /"type":\s*"(task_started|function_call)"|"role":\s*"assistant"/.exec(head);
+      if (sign) return sign[1] === "task_started";
+    }
+    if (reached > DETAIL_BYTES) break;
+  }
+  return false;
 }
 
 function cwdInContext(file: TranscriptFile): string | null {

@@ -1,18 +1,16 @@
-// Where Codex keeps its rollouts, and how one continues another.
-import { basename, join } from "node:path";
+// Where Codex keeps its rollouts, and what their names and first bytes tell.
+import { join } from "node:path";
 import { filesIn } from "../../source/folders";
-import { asCount, asObject, asText, type Entry, firstOf } from "../../source/json";
-import { type FileTraits, TranscriptFile } from "../../source/transcript-file";
-import { continuing } from "../../source/virtual-file";
+import { asCount, asText, type Entry } from "../../source/json";
+import type { Line } from "../../source/log";
+import type { FileTraits } from "../../source/transcript-file";
 import type { CallScope } from "../../system/scope";
-import type { OpenFile } from "../../system/system";
 import { CODEX_HOME, folderOf } from "../homes";
-import { BOOKKEEPING } from "./decode";
 
 const ROLLOUT = /^rollout-.*\.jsonl(?:\.zst)?$/;
+const LINE_START = /^\{"timestamp":"([^"]+)"(?:,"ordinal":(\d+))?,"type"/;
 
 export const ROLLOUT_TRAITS: FileTraits = {
-  bookkeeping: BOOKKEEPING,
   packed: { suffix: ".zst", unpack: async (bytes, scope) => (await import("../../source/zstd")).unzstd(bytes, scope) },
 };
 
@@ -26,26 +24,24 @@ export function homeOf(path: string, scope: CallScope): string {
   return /^(.+)[\\/](?:archived_)?sessions[\\/]/.exec(path)?.[1] ?? folderOf(CODEX_HOME, scope.system);
 }
 
-/** A rollout's content after the history that its `history_base` names. The files that it opens go into `bases`. */
-export async function withHistory(
-  file: TranscriptFile,
-  meta: Entry,
-  bases: TranscriptFile[],
-  scope: CallScope,
-): Promise<OpenFile> {
-  const { thread_id, end_byte_offset } = asObject(meta.history_base);
-  const id = asText(thread_id);
-  if (id === null) return file.log.file;
-  const path = rolloutsIn(homeOf(file.path, scope), scope).find(
-    (each) => basename(each).includes(`${id}.jsonl`) && each !== file.path && !bases.some((base) => base.path === each),
-  );
-  const base = path && (await TranscriptFile.open(path, ROLLOUT_TRAITS, scope));
-  if (!base) {
-    scope.report("unreadable", file.path, `its earlier history is in the rollout ${id}, which is gone`);
-    return file.log.file;
-  }
-  bases.push(base);
-  const earlier = await withHistory(base, asObject(firstOf(base.head(), (entry) => entry)?.payload), bases, scope);
-  const leftOut = Math.max(0, base.log.size - asCount(end_byte_offset));
-  return continuing(earlier, earlier.stat.size - leftOut, file.log.file);
+export function threadIdIn(path: string): string | null {
+  return /T\d\d-\d\d-\d\d-([0-9a-f-]{36})[^\\/]*$/.exec(path)?.[1] ?? null;
+}
+
+/** A thread's first rollout has the thread's id. One that a rewind starts has its own, after a `_`. */
+export function rolloutIdIn(path: string): string | null {
+  return /([0-9a-f-]{36})\.jsonl(?:\.zst)?$/.exec(path)?.[1] ?? null;
+}
+
+/** When a thread or a turn began: their ids are UUIDs of version 7. `null` for any other id. */
+export function createdMs(id: unknown): number | null {
+  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(asText(id) ?? "") ?? [];
+  return high ? Number.parseInt(high + low, 16) : null;
+}
+
+/** A line's time and number, unparsed where they come first. */
+export function stampOf(line: Line): { readonly timestamp: unknown; readonly ordinal: number } {
+  const start = LINE_START.exec(line.head);
+  const { timestamp, ordinal }: Entry = start ? { timestamp: start[1], ordinal: Number(start[2]) } : line.entry;
+  return { timestamp, ordinal: asCount(ordinal) };
 }

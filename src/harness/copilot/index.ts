@@ -1,21 +1,23 @@
 import { basename, dirname, join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
-import { foldersIn } from "../../source/folders";
 import { asObject, asText, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
 import { COPILOT_HOME, envPrefix } from "../homes";
+import { backgroundWork } from "./background";
 import { BOOKKEEPING, copilotGrammar } from "./decode";
 import { copilotProcesses } from "./processes";
 
+const EVENTS = "events.jsonl";
+/** How far back a move is looked for in the events. */
+const MOVE_REACH_BYTES = 256 * 1024;
+
 export const copilot: Reader = new FileReader({
   backend: "copilot",
-  *find(home, scope) {
-    for (const { path } of foldersIn(scope, join(home, "session-state"))) yield join(path, "events.jsonl");
-  },
+  find,
   open,
-  idInPath: (path) => basename(dirname(path)),
+  idInPath: (path) => (basename(path) === EVENTS ? basename(dirname(path)) : basename(path, ".jsonl")),
   bookkeeping: BOOKKEEPING,
   processes: copilotProcesses,
   usage: () => import("./usage"),
@@ -25,26 +27,58 @@ export const copilot: Reader = new FileReader({
   },
 });
 
-function open(file: TranscriptFile, scope: Scope): FileSession | null {
+// The first versions kept `<id>.jsonl`, which a later one moves into a folder.
+function* find(home: string, scope: Scope): Generator<string> {
+  const entries = scope.list(join(home, "session-state"));
+  const names = new Set(entries.map(({ name }) => name));
+  for (const { name, path, kind } of entries) {
+    if (kind === "directory") yield join(path, EVENTS);
+    else if (name.endsWith(".jsonl") && !names.has(basename(name, ".jsonl"))) yield path;
+  }
+}
+
+async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | null> {
   const line = firstOf(file.head(), (entry) => entry);
   const start = asObject(line?.type === "session.start" && line.data);
   const nativeId = asText(start.sessionId);
   if (nativeId === null) return null;
-  const { cwd, branch } = asObject(start.context);
+  const context = asObject(start.context);
+  const startCwd = asText(context.cwd);
+  const cwd = (await movedTo(file, startCwd, scope)) ?? startCwd;
   return {
     facts: {
       nativeId,
-      cwd: asText(cwd),
+      cwd,
+      isMoved: startCwd !== null && cwd !== startCwd,
       startedAt: asText(start.startTime),
-      branch: asText(branch),
+      branch: asText(context.branch),
       version: asText(start.copilotVersion),
     },
     body: () => ({ log: file.log, grammar: copilotGrammar }),
-    title: () => workspaceName(join(dirname(file.path), "workspace.yaml"), scope),
+    // 1.0.14 has `summary` for `name`.
+    title: () => inWorkspace(file, ["name", "summary"], scope),
+    status: () => backgroundWork(file.log),
   };
 }
 
-async function workspaceName(path: string, scope: Scope): Promise<string | null> {
+/** `/cwd` writes an event, and `workspace.yaml`, which spares a search of a long session. */
+async function movedTo(file: TranscriptFile, startCwd: string | null, scope: Scope): Promise<string | null> {
+  const recent = await file.findLast("context_changed", MOVE_REACH_BYTES, (entry) =>
+    entry.type === "session.context_changed" && !entry.agentId ? asText(asObject(entry.data).cwd) : null,
+  );
+  if (recent !== null || (startCwd !== null && file.log.size <= MOVE_REACH_BYTES)) return recent;
+  // Loading the YAML parser costs more than all the rest of a row.
+  return scope.readText(workspacePath(file))?.includes(`\ncwd: ${startCwd}\n`)
+    ? null
+    : inWorkspace(file, ["cwd"], scope);
+}
+
+async function inWorkspace(file: TranscriptFile, names: readonly string[], scope: Scope): Promise<string | null> {
+  const path = workspacePath(file);
   const text = scope.readText(path);
-  return text === null ? null : (await import("./workspace")).nameIn(text, path, scope);
+  return text === null ? null : (await import("./workspace")).fieldIn(text, names, path, scope);
+}
+
+function workspacePath({ path }: TranscriptFile): string {
+  return join(dirname(path), "workspace.yaml");
 }

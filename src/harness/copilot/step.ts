@@ -1,0 +1,150 @@
+import { type Event, type Outcome, prompt } from "../../format/events";
+import { asCount, asObject, asObjects, asText, between, type Entry } from "../../source/json";
+import { authorOf, factsOf, isFreshStart } from "./lines";
+import { approvalOf, callOf, editsOf, resultOf } from "./tools";
+
+/** No event says that a turn has finished. A reply without tool requests does, unless what follows it goes on. */
+export class StepDecoder {
+  private readonly events: Event[] = [];
+  /** Where each call is among the events, by its id. */
+  private readonly calls = new Map<unknown, number>();
+  /** The end that a later line can still take back. */
+  private end: Event | null = null;
+  private hookFeedback: unknown = null;
+
+  decode(entries: readonly Entry[]): Event[] {
+    for (const { type, data, timestamp } of entries) {
+      const body = asObject(data);
+      this.take(type, body, timestamp);
+      this.events.push(...factsOf(type, body));
+    }
+    this.add();
+    return this.events;
+  }
+
+  private take(type: unknown, body: Entry, at: unknown): void {
+    switch (type) {
+      case "user.message":
+        this.takeUserMessage(body, at);
+        break;
+      case "system.notification":
+        if (asObject(body.kind).type !== "instruction_discovered") this.takeNotice(asText(body.content) ?? "", at);
+        break;
+      case "assistant.turn_start":
+        this.goOn(at);
+        break;
+      case "assistant.message":
+        this.takeReply(body, at);
+        break;
+      case "session.task_complete":
+        this.completeTask(body, at);
+        break;
+      case "hook.end":
+        if (body.hookType !== "agentStop" || asObject(body.output).decision !== "block") break;
+        this.hookFeedback = asObject(body.output).reason;
+        this.goOn(at);
+        break;
+      case "tool.execution_start":
+        if (!this.calls.has(body.toolCallId) && body.toolName !== "local_shell") this.addCall(body, at);
+        break;
+      case "tool.execution_complete":
+        if (!body.isUserRequested) this.endCall(body, at);
+        break;
+      case "tool.user_requested":
+        this.add({ kind: "local", at });
+        break;
+      case "permission.requested":
+        if (!body.resolvedByHook) this.events.push(approvalOf(body, at));
+        break;
+      case "permission.completed":
+        this.events.push({ kind: "result", id: approvalOf(body, at).id, text: "", failed: false, at });
+        break;
+      case "abort":
+        this.replaceEnd("interrupted", null, at);
+        break;
+      case "session.error":
+        this.replaceEnd("failed", asText(body.message), at);
+        break;
+      case "session.compaction_start":
+        this.add();
+        break;
+      case "session.compaction_complete":
+        if (body.success !== false) this.add({ kind: "compaction", at });
+        break;
+      case "session.shutdown":
+        this.add({ kind: "exit", at });
+        break;
+      // A killed process writes no shutdown. Another client can also join a session that is at work.
+      case "session.resume":
+        if (isFreshStart(body)) this.add({ kind: "exit", at });
+        break;
+    }
+  }
+
+  private takeUserMessage(body: Entry, at: unknown): void {
+    const author = authorOf(body);
+    const text = asText(body.content) ?? "";
+    // A stop hook's feedback has no `source`; only the hook's own line tells it from a prompt.
+    if (body.isAutopilotContinuation || text === this.hookFeedback) this.goOn(at);
+    else if (author === null) this.add();
+    else {
+      if (body.delivery === "steering") this.end = null;
+      this.add(...prompt(author, text, at));
+    }
+  }
+
+  private takeNotice(content: string, at: unknown): void {
+    this.add({ kind: "message", author: "agent", text: between(content, "system_notification") ?? content, at });
+  }
+
+  private takeReply(body: Entry, at: unknown): void {
+    const chunk = asCount(body.chunkIndex);
+    if (chunk === 0) this.add({ kind: "request", at });
+    this.add(
+      { kind: "thinking", text: asText(body.reasoningText) ?? "", at },
+      { kind: "message", author: "assistant", text: asText(body.content) ?? "", at },
+    );
+    for (const request of asObjects(body.toolRequests)) this.addCall(request, at);
+    const isLastChunk = chunk + 1 >= asCount(body.chunkCount);
+    if (isLastChunk && this.calls.size === 0) this.end = { kind: "turn-end", outcome: "finished", at };
+  }
+
+  // Autopilot ends with a call, whose summary is the answer. A reviewer can refuse it, and the turn goes on.
+  private completeTask({ summary, success, outcome }: Entry, at: unknown): void {
+    if (outcome === "continue" || (success === false && outcome !== "blocked")) return;
+    this.add({ kind: "message", author: "assistant", text: asText(summary) ?? "", at });
+    this.end = { kind: "turn-end", outcome: "finished", at };
+  }
+
+  // The empty message is no item. It keeps the reply before it out of the answer.
+  private goOn(at: unknown): void {
+    if (this.end) this.events.push({ kind: "message", author: "agent", text: "", at });
+    this.end = null;
+    this.add({ kind: "request", at });
+  }
+
+  private addCall(request: Entry, at: unknown): void {
+    this.add(callOf(request, at));
+    this.calls.set(request.toolCallId, this.events.length - 1);
+  }
+
+  private endCall(body: Entry, at: unknown): void {
+    const index = this.calls.get(body.toolCallId) ?? -1;
+    const call = this.events[index];
+    const edits = editsOf(body);
+    if (call?.kind === "call" && edits.length > 0) this.events[index] = { ...call, edits };
+    this.events.push(resultOf(body, at));
+  }
+
+  private replaceEnd(outcome: Outcome, error: string | null, at: unknown): void {
+    this.end = null;
+    this.add({ kind: "turn-end", outcome, error, at });
+  }
+
+  /** Adds events after the end, which is then certain. */
+  private add(...events: Event[]): void {
+    if (this.end) this.events.push(this.end);
+    this.end = null;
+    this.events.push(...events);
+  }
+}
