@@ -56,4 +56,4 @@ export type { Item } from "./transcript/items";
 export { PHASES, type Phase, STATES, type State } from "./transcript/state";
 export type { Author, Conversation, Message, Model, Summary, TextOptions, ToolCall } from "./transcript/summary";
 export { GROUPINGS, type Grouping } from "./usage/groupings";
-export type { Price, UsageGroup, UsageTotals } from "./usage/totals";
+export type { Price, PricedRequest, UsageGroup, UsageTotals } from "./usage/totals";

@@ -1,12 +1,13 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Catalog } from "../catalog/catalog";
+import { projectFilter } from "../catalog/project";
 import { isFromFuture, writtenMs } from "../catalog/written";
 import { certify, type StoreFailure } from "../entwurf/certify";
 import { statRecorded } from "../entwurf/gate";
 import type { Citizen } from "../entwurf/record-schema";
 import { probeSockets } from "../entwurf/sockets";
 import { type CallFailure, call } from "./call";
-import { type Listing, type ListOptions, projectFilter, withinLimit } from "./rows/listing";
+import { type Listing, type ListOptions, withinLimit } from "./rows/listing";
 import type { Row } from "./rows/row";
 import { RowMaker } from "./rows/row-maker";
 import { Running } from "./rows/running";

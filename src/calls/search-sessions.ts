@@ -1,14 +1,13 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Catalog, Dated } from "../catalog/catalog";
 import { type Progress, wholeHistory } from "../catalog/history";
+import { inTurn, type Runner } from "../catalog/runner";
 import { Roster } from "../entwurf/roster";
-import { withSession } from "../format/open";
 import type { Match } from "../search/match";
 import { absolute } from "../system/paths";
 import { type Diagnostic, STOP } from "../system/scope";
 import { type CallFailure, call } from "./call";
 import { type MapRow, toMapRow } from "./map-sessions";
-import { projectFilter } from "./rows/listing";
 import { MapFilter } from "./rows/map-filter";
 import type { RowOptions } from "./rows/row";
 import { RowMaker } from "./rows/row-maker";
@@ -72,13 +71,21 @@ export function searchSessions(
   phrases: string | readonly string[],
   options: SearchOptions = {},
 ): ResultAsync<SearchResult, CallFailure> {
-  const list = typeof phrases === "string" ? [phrases] : phrases;
-  return call({ phrases: list, options }, async (catalog): Promise<Result<SearchResult, CallFailure>> => {
+  return searchSessionsWith(inTurn, typeof phrases === "string" ? [phrases] : phrases, options);
+}
+
+/** `searchSessions`, for the command, which may use a second thread. */
+export function searchSessionsWith(
+  run: Runner,
+  phrases: readonly string[],
+  options: SearchOptions,
+): ResultAsync<SearchResult, CallFailure> {
+  return call({ phrases, options }, async (catalog): Promise<Result<SearchResult, CallFailure>> => {
     const { limit = 10, backends = catalog.backends } = options;
-    if (list.length === 0 && options.edited === undefined) {
+    if (phrases.length === 0 && options.edited === undefined) {
       return err({ reason: "invalid-options", message: "nothing to search for: give a phrase, or an edited path" });
     }
-    const hits = await findHits(list, limit + 1, options, catalog);
+    const hits = await findHits(run, phrases, limit + 1, options, catalog);
     const rows = await toRows(hits.slice(0, limit), options, catalog);
     const searched = [...new Set(backends.flatMap((backend) => catalog.homesOf(backend)))];
     return ok({ rows, hasMore: hits.length > limit, diagnostics: catalog.scope.diagnostics, searched });
@@ -86,42 +93,33 @@ export function searchSessions(
 }
 
 async function findHits(
+  run: Runner,
   phrases: readonly string[],
   most: number,
   options: SearchOptions,
   catalog: Catalog,
 ): Promise<Hit[]> {
   const { scope } = catalog;
-  const {
-    inTools = false,
-    maskSecrets = true,
-    sinceSeconds = Number.POSITIVE_INFINITY,
-    backends,
-    onProgress,
-  } = options;
-  const { isRuledOut, prepare, searchSession } = await import("../search");
+  const { inTools = false, maskSecrets = true, sinceSeconds = Number.POSITIVE_INFINITY } = options;
+  const { project, backends = catalog.backends, onProgress } = options;
   const isAnchored = /^(?:\.\.?|~)[\\/]/.test(options.edited ?? "");
   const edited = options.edited && isAnchored ? absolute(scope.system, options.edited) : (options.edited ?? null);
-  const question = prepare(phrases, { edited, inTools, maskSecrets });
-  const inProject = projectFilter(options.project, scope.system);
   const history = await wholeHistory(catalog, { earliestMs: scope.system.now() - sinceSeconds * 1000 }, backends);
-
-  const matchesIn = async ({ ref }: Dated): Promise<Match[] | null> => {
-    if (await isRuledOut(ref, question, scope)) return null;
-    const found = await withSession([ref.reader], ref, scope, async (session) => {
-      const { cwd, writtenBy } = session.facts;
-      const isWanted = inProject(cwd) && (!writtenBy || !backends || backends.includes(writtenBy));
-      return isWanted ? searchSession(ref, session, await session.body(), question, scope) : null;
-    });
-    return found.unwrapOr(null);
-  };
+  const { searchJob } = await import("../search/job");
+  const settings = { phrases, edited, inTools, maskSecrets, project, backends };
   const hits: Hit[] = [];
-  await scope.each(history.entries(), async ([index, session]) => {
-    const matches = await matchesIn(session);
-    if (matches) hits.push({ ...session, matches });
-    onProgress?.({ done: index + 1, total: history.length });
-    return hits.length >= most ? STOP : undefined;
-  });
+  await run(
+    searchJob,
+    settings,
+    history.map(({ ref }) => ref),
+    scope,
+    (matches, index) => {
+      const session = history[index];
+      if (matches && session) hits.push({ ...session, matches });
+      onProgress?.({ done: index + 1, total: history.length });
+      return hits.length >= most ? STOP : undefined;
+    },
+  );
   return hits;
 }
 

@@ -1,5 +1,7 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Progress } from "../catalog/history";
+import { projectFilter } from "../catalog/project";
+import { inTurn, type Runner } from "../catalog/runner";
 import type { SelectorFailure } from "../catalog/selector";
 import type { IdentityReason } from "../entwurf/gate";
 import type { Failure } from "../failure";
@@ -9,7 +11,6 @@ import type { Diagnostic } from "../system/scope";
 import type { Grouping } from "../usage/groupings";
 import type { Price, UsageGroup, UsageTotals } from "../usage/totals";
 import { type CallFailure, type CallOptions, call } from "./call";
-import { projectFilter } from "./rows/listing";
 
 /**
  * The options of `sumUsage`.
@@ -62,10 +63,15 @@ export type UsageFailure = SelectorFailure | Failure<IdentityReason> | CallFailu
  * @public
  */
 export function sumUsage(options: UsageOptions = {}): ResultAsync<Usage, UsageFailure> {
+  return sumUsageWith(inTurn, options);
+}
+
+/** `sumUsage`, for the command, which may use a second thread. */
+export function sumUsageWith(run: Runner, options: UsageOptions): ResultAsync<Usage, UsageFailure> {
   return call({ options }, async (catalog): Promise<Result<Usage, UsageFailure>> => {
     const { scope } = catalog;
     const { by = "day", session, project, backends, timeZone, onProgress } = options;
-    const { Counter, Ledger, sourcesOfAll, sourcesOfOne } = await import("../usage");
+    const { Counter, Ledger, sourcesOfAll, sourcesOfOne, usageJob } = await import("../usage");
     const earliestMs = windowStart(options, scope.system.now());
     const sources = await (session === undefined
       ? sourcesOfAll(catalog, earliestMs, backends)
@@ -73,16 +79,16 @@ export function sumUsage(options: UsageOptions = {}): ResultAsync<Usage, UsageFa
     if (sources.isErr()) return err(sources.error);
     const { refs, only } = sources.value;
 
-    const price = options.price ?? (await import("../usage/list-price")).listPrices(scope.system.now());
-    const ledger = new Ledger({ by, earliestMs, timeZone, price });
+    const price = options.price ?? (await import("../usage/list-price")).listPrices();
+    const ledger = new Ledger({ by, timeZone, price });
     const inProject = projectFilter(project, scope.system);
     const counter = new Counter(catalog, ledger, {
       wants: ({ backend, cwd }) => inProject(cwd) && (backends?.includes(backend) ?? true),
       tellsSessionsApart: by === "session" || by === "project" || Boolean(project),
       only,
     });
-    await scope.each(refs.entries(), async ([index, ref]) => {
-      await counter.count(ref);
+    await run(usageJob, { earliestMs, project }, refs, scope, async (spending, index) => {
+      if (spending) await counter.take(spending);
       onProgress?.({ done: index + 1, total: refs.length });
     });
     await counter.finish();

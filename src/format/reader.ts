@@ -126,8 +126,8 @@ export interface Reader {
   readonly processes?: ProcessRules | undefined;
   /** Without it, the harness is named as one that records no tokens. */
   readonly usage?: (() => Promise<UsageModule>) | undefined;
-  /** Whether all that a session says, its title too, stands in this one file, so that its bytes can rule it out. */
-  readonly isSelfContained?: ((path: string) => boolean) | undefined;
+  /** Whether all that a session says, its title too, stands in its one plain file, so that the bytes can rule it out. */
+  readonly isSelfContained?: boolean | undefined;
   /** The command that continues a session. */
   resume?(nativeId: string, path: string, scope: CallScope): readonly string[];
 }

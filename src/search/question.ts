@@ -2,6 +2,15 @@ import { foldCase } from "./letter-case";
 import type { Needle } from "./needle";
 import { needlesFor } from "./sieve";
 
+/** What is searched for. */
+export interface Wanted {
+  readonly phrases: readonly string[];
+  /** A whole path, or the end of one. */
+  readonly edited: string | null;
+  readonly inTools: boolean;
+  readonly maskSecrets: boolean;
+}
+
 /** Something that a session must hold. */
 export interface Term {
   /** In folded case. */
@@ -10,21 +19,14 @@ export interface Term {
   readonly needles: readonly Needle[];
 }
 
-/** What is searched for, prepared once for all sessions. */
-export interface Question {
+/** The same, prepared once for all sessions. Its path has forward slashes. */
+export interface Question extends Omit<Wanted, "phrases"> {
   readonly terms: readonly Term[];
-  /** A whole path or the end of one, with forward slashes. */
-  readonly edited: string | null;
   /** What the bytes of a session must hold, the fastest to look for first. */
   readonly needles: readonly Needle[];
-  readonly inTools: boolean;
-  readonly maskSecrets: boolean;
 }
 
-export function prepare(
-  phrases: readonly string[],
-  { edited, inTools, maskSecrets }: Pick<Question, "edited" | "inTools" | "maskSecrets">,
-): Question {
+export function prepare({ phrases, edited, inTools, maskSecrets }: Wanted): Question {
   const terms = [...new Set(phrases.map(foldCase))].map((phrase) => ({ phrase, needles: needlesFor(phrase) }));
   const path = edited && withSlashes(edited);
   // A tool may have been given a relative path, so only the file's name is sure to be written.

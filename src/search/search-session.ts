@@ -1,59 +1,27 @@
-import type { Body, Session, SessionRef } from "../format/reader";
+import type { Body, Session } from "../format/reader";
 import { cutForward, Decoder } from "../format/steps";
-import { FileLog } from "../source/file-log";
 import { eachLine } from "../source/log";
 import { MAX_SEARCH_BYTES } from "../system/limits";
 import { type CallScope, STOP } from "../system/scope";
-import type { OpenFile } from "../system/system";
 import { wholeText } from "../text/preview";
 import { ItemFold } from "../transcript/items";
 import { findRoute, RouteFollower } from "../transcript/route";
 import { Findings } from "./findings";
 import type { Match } from "./match";
 import type { Question } from "./question";
-import { holdsAll } from "./scan";
-
-/** Whether a session is ruled out without being opened as one. In doubt it is not, and opening it names the fault. */
-export async function isRuledOut(ref: SessionRef, { needles }: Question, scope: CallScope): Promise<boolean> {
-  if (!isPlainFile(ref)) return false;
-  let file: OpenFile | undefined;
-  try {
-    file = scope.system.open(ref.path, "follow");
-    return !(await holdsAll(file, needles, scope));
-  } catch {
-    scope.throwIfAborted();
-    return false;
-  } finally {
-    file?.close();
-  }
-}
 
 /** Where a session holds all that is asked for; `null` if it does not. */
 export async function searchSession(
-  ref: SessionRef,
   session: Session,
   body: Body,
   question: Question,
   scope: CallScope,
 ): Promise<Match[] | null> {
-  if (!isPlainFile(ref) && !(await mayMatch(session, body, question, scope))) return null;
   const findings = new Findings(question);
   const title = question.terms.length > 0 && (await session.title?.(MAX_SEARCH_BYTES));
   if (title) findings.takeText(wholeText(title, question.maskSecrets), "title", null);
   await searchItems(session, body, findings, question, scope);
   return findings.matches;
-}
-
-function isPlainFile({ reader, path, isPacked }: SessionRef): boolean {
-  return !isPacked && reader.isSelfContained?.(path) === true;
-}
-
-/** Only JSON Lines have bytes to judge by, and a title that is kept beside them must be asked for. */
-async function mayMatch(session: Session, { log }: Body, question: Question, scope: CallScope): Promise<boolean> {
-  if (!(log instanceof FileLog)) return true;
-  const title = Buffer.from((await session.title?.(0)) ?? "");
-  const needles = question.needles.filter((needle) => !needle.occursIn(title));
-  return holdsAll(log.file, needles, scope);
 }
 
 /** Folds the current branch into the items that `readConversation` gives, for as long as they can add anything. */

@@ -1,8 +1,8 @@
 import type { Catalog } from "../catalog/catalog";
 import { wholeHistory } from "../catalog/history";
 import { factsOf } from "../format/open";
-import type { SessionFacts, SessionRef } from "../format/reader";
-import { CallScope } from "../system/scope";
+import type { SessionRef } from "../format/reader";
+import type { Spending } from "./job";
 import type { Account } from "./ledger";
 
 /** Finds the session that pays for a subagent's requests, or for those that a fork copied. */
@@ -11,11 +11,11 @@ export class Accounts {
   private readonly catalog: Catalog;
 
   constructor(catalog: Catalog) {
-    this.catalog = catalog.within(new CallScope(catalog.scope.system, catalog.scope.signal));
+    this.catalog = catalog.within(catalog.scope.aside());
   }
 
   /** The topmost session above this one, or itself. A parent that is gone keeps its id, and takes its child's folder. */
-  async above(backend: string, facts: SessionFacts): Promise<Account> {
+  async above(backend: string, facts: Spending["facts"]): Promise<Account> {
     // Sessions may name each other as their parent.
     const passed = new Set<string>();
     let top = facts;
@@ -27,7 +27,7 @@ export class Accounts {
   }
 
   /** What is known of the session with this id, which may be gone. */
-  async named(backend: string, nativeId: string, likelyCwd: string | null): Promise<SessionFacts> {
+  async named(backend: string, nativeId: string, likelyCwd: string | null): Promise<Spending["facts"]> {
     const { scope } = this.catalog;
     const byHint = await scope.once(`${backend} sessions by hint`, () => this.index(backend));
     // A path shows all of an id, its start or nothing.
@@ -37,7 +37,7 @@ export class Accounts {
         if (facts?.nativeId === nativeId) return facts;
       }
     }
-    return { nativeId, cwd: likelyCwd, startedAt: null };
+    return { nativeId, cwd: likelyCwd };
   }
 
   private async index(backend: string): Promise<Map<string, SessionRef[]>> {

@@ -1,7 +1,7 @@
-import type { ModelRequest } from "../format/usage";
 import { wholeText } from "../text/preview";
 import { calendar } from "./days";
 import type { Grouping } from "./groupings";
+import type { ListedRequest } from "./request-list";
 import { SeenIds } from "./seen";
 import { type Price, Sum, type UsageGroup, type UsageTotals } from "./totals";
 
@@ -12,18 +12,15 @@ export interface Account {
   readonly cwd: string | null;
 }
 
-/** How requests are chosen, priced and grouped. */
+/** How requests are priced and grouped. */
 export interface Rules {
   readonly by: Grouping;
-  readonly earliestMs: number;
   readonly timeZone: string | undefined;
   readonly price: Price;
 }
 
 /** Sums requests, each once. */
 export class Ledger {
-  /** What the caller's `price` threw, which is no fault of the file that was being read. */
-  priceFault: { readonly thrown: unknown } | null = null;
   private readonly seen = new SeenIds();
   private readonly sums = new Map<string | null, Sum>();
   private readonly sumOfAll = new Sum();
@@ -44,14 +41,13 @@ export class Ledger {
     return this.rules.by === "day" ? groups : groups.sort((a, b) => b.costUsd - a.costUsd || b.output - a.output);
   }
 
-  /** Whether the request would add anything. */
-  wants({ id }: ModelRequest, atMs: number): boolean {
-    return atMs >= this.rules.earliestMs && (id === null || !this.seen.has(id));
+  has(request: ListedRequest): boolean {
+    return this.seen.has(request);
   }
 
-  add(request: ModelRequest, atMs: number, account: Account): void {
-    if (atMs < this.rules.earliestMs || (request.id !== null && !this.seen.add(request.id))) return;
-    const key = this.keyOf(request, atMs, account);
+  add(request: ListedRequest, account: Account): void {
+    if (!this.seen.add(request)) return;
+    const key = this.keyOf(request, account);
     let sum = this.sums.get(key);
     if (!sum) {
       sum = new Sum();
@@ -62,10 +58,10 @@ export class Ledger {
     this.sumOfAll.add(request, costUsd);
   }
 
-  private keyOf(request: ModelRequest, atMs: number, account: Account): string | null {
+  private keyOf(request: ListedRequest, account: Account): string | null {
     switch (this.rules.by) {
       case "day":
-        return this.dayOf(atMs);
+        return this.dayOf(request.atMs);
       case "session":
         return account.nativeId;
       case "project":
@@ -77,15 +73,10 @@ export class Ledger {
     }
   }
 
-  private costOf(request: ModelRequest): number | null {
+  private costOf(request: ListedRequest): number | null {
     if (isDollars(request.costUsd) && request.costUsd > 0) return request.costUsd;
-    try {
-      const listed = this.rules.price(request);
-      return isDollars(listed) ? listed : null;
-    } catch (thrown) {
-      this.priceFault ??= { thrown };
-      return null;
-    }
+    const listed = this.rules.price(request);
+    return isDollars(listed) ? listed : null;
   }
 }
 

@@ -1,6 +1,6 @@
 import { calcPrice, type ModelInfo, type ModelPrice, type PriceOptions } from "@pydantic/genai-prices";
-import type { ModelRequest } from "../format/usage";
 import { QUARTER_HOUR_MS } from "./days";
+import type { Price, PricedRequest } from "./totals";
 
 // The package takes 20 µs to price a request, longer than we take to read one. So it is asked for a model's rates,
 // once for each period in which they cannot change, and they are applied here. A test holds the two to the same sums.
@@ -12,25 +12,27 @@ const NO_TOKENS = {};
 type RatesAt = (atMs: number) => ModelPrice | undefined;
 
 /** Gives the function from a request to its list price in dollars, or to `null` for a model that is not listed. */
-export function listPrices(nowMs: number): (request: ModelRequest) => number | null {
+export function listPrices(): Price {
   const known = new Map<string, RatesAt>();
-  return (request) => {
+  let last: { readonly request: PricedRequest; readonly ratesAt: RatesAt } | undefined;
+  const ratesFor = (request: PricedRequest): RatesAt => {
     const { model, provider, serviceTier } = request;
-    if (model === null) return null;
-    const key = provider || serviceTier ? `${model} ${provider} ${serviceTier}` : model;
-    let ratesAt = known.get(key);
-    if (!ratesAt) {
-      ratesAt = findRates(model, request);
-      known.set(key, ratesAt);
-    }
-    const rates = ratesAt(request.atMs ?? nowMs);
+    if (last?.request.model === model && last.request.provider === provider && last.request.serviceTier === serviceTier)
+      return last.ratesAt;
+    const key = JSON.stringify([model, provider, serviceTier]);
+    last = { request, ratesAt: known.get(key) ?? findRates(request) };
+    known.set(key, last.ratesAt);
+    return last.ratesAt;
+  };
+  return (request) => {
+    const rates = ratesFor(request)(request.atMs);
     return rates ? apply(rates, request) : null;
   };
 }
 
-function findRates(model: string, { provider, serviceTier }: ModelRequest): RatesAt {
+function findRates({ model, provider, serviceTier }: PricedRequest): RatesAt {
   const context = serviceTier ? { priceContext: { service_tier: serviceTier } } : {};
-  for (const [id, providerId] of namesOf(model, provider ?? undefined)) {
+  for (const [id, providerId] of model === null ? [] : namesOf(model, provider ?? undefined)) {
     const options: PriceOptions = providerId ? { ...context, providerId } : context;
     const listed = calcPrice(NO_TOKENS, id, options);
     if (!listed) continue;
@@ -63,7 +65,7 @@ function periodOf({ prices, price_variants: variants = [] }: ModelInfo, hasServi
   return conditional.length > 0 ? DAY_MS : Number.POSITIVE_INFINITY;
 }
 
-function apply(rates: ModelPrice, request: ModelRequest): number {
+function apply(rates: ModelPrice, request: PricedRequest): number {
   const { input, output, cacheRead, cacheWrite, count = 1 } = request;
   const forAnHour = Math.min(cacheWrite, request.cacheWriteHour ?? 0);
   // A total of several requests tells only their average size.

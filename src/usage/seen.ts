@@ -1,3 +1,11 @@
+/** The 64 bits that stand for an id. `idHigh` is 0 where there is none. */
+export interface HashedId {
+  readonly idLow: number;
+  readonly idHigh: number;
+}
+
+export const NO_ID: HashedId = { idLow: 0, idHigh: 0 };
+
 const FIRST_SLOTS = 2 ** 12;
 
 /**
@@ -9,15 +17,14 @@ export class SeenIds {
   private slots = new Int32Array(2 * FIRST_SLOTS);
   private size = 0;
 
-  has(id: string): boolean {
-    const [low, high] = hash(id);
-    return this.slots[this.find(low, high) + 1] !== 0;
+  has({ idLow, idHigh }: HashedId): boolean {
+    return this.slots[this.find(idLow, idHigh) + 1] !== 0;
   }
 
-  /** Whether the id is new. */
-  add(id: string): boolean {
-    const [low, high] = hash(id);
-    if (!this.put(low, high)) return false;
+  /** Whether the id is new, as `NO_ID` always is. */
+  add({ idLow, idHigh }: HashedId): boolean {
+    if (idHigh === 0) return true;
+    if (!this.put(idLow, idHigh)) return false;
     this.size += 1;
     if (this.size > this.slots.length * 0.375) this.grow();
     return true;
@@ -50,8 +57,7 @@ export class SeenIds {
   }
 }
 
-/** Two independent hashes; the second is never 0. */
-function hash(id: string): [number, number] {
+export function hashId(id: string): HashedId {
   let low = 0x243f6a88;
   let high = 0x13198a2e;
   for (let at = 0; at < id.length; at++) {
@@ -61,5 +67,5 @@ function hash(id: string): [number, number] {
     high = Math.imul(high ^ unit, 0x297a2d39);
     high ^= high >>> 13;
   }
-  return [low, high || 1];
+  return { idLow: low, idHigh: high || 1 };
 }

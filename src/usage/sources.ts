@@ -1,6 +1,7 @@
 import { err, ok, type Result } from "neverthrow";
 import type { Catalog } from "../catalog/catalog";
 import { descendants, wholeHistory } from "../catalog/history";
+import type { Source } from "../catalog/runner";
 import { type SelectorFailure, select } from "../catalog/selector";
 import { withTarget } from "../catalog/target";
 import type { IdentityReason } from "../entwurf/gate";
@@ -9,8 +10,6 @@ import type { Failure } from "../failure";
 import { asFailure, factsOf, nameOf } from "../format/open";
 import type { Identified, SessionRef } from "../format/reader";
 import type { Account } from "./ledger";
-
-type Source = Pick<SessionRef, "reader" | "path" | "key">;
 
 /** What to read. Of two copies of a request the first counts, so origins come before forks and subagents. */
 export interface Sources {

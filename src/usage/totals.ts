@@ -22,10 +22,18 @@ export interface UsageGroup extends UsageTotals {
 }
 
 /**
+ * What a price can depend on.
+ * @public
+ */
+export interface PricedRequest extends Omit<ModelRequest, "id" | "costUsd" | "copiedFrom"> {
+  readonly atMs: number;
+}
+
+/**
  * Gives a request's price in dollars, or `null` if it is not known.
  * @public
  */
-export type Price = (request: ModelRequest) => number | null;
+export type Price = (request: PricedRequest) => number | null;
 
 /** Totals that grow. */
 export class Sum implements UsageTotals {
@@ -37,7 +45,7 @@ export class Sum implements UsageTotals {
   costUsd = 0;
   unpriced = 0;
 
-  add({ count = 1, input, output, cacheRead, cacheWrite }: ModelRequest, costUsd: number | null): void {
+  add({ count = 1, input, output, cacheRead, cacheWrite }: PricedRequest, costUsd: number | null): void {
     this.requests += count;
     this.input += input;
     this.output += output;

@@ -1,14 +1,14 @@
 import { calcPrice, waitForUpdate } from "@pydantic/genai-prices";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import type { ModelRequest } from "../../src/format/usage";
 import { calendar, isTimeZone } from "../../src/usage/days";
 import { listPrices } from "../../src/usage/list-price";
-import { SeenIds } from "../../src/usage/seen";
+import { hashId, SeenIds } from "../../src/usage/seen";
+import type { PricedRequest } from "../../src/usage/totals";
 
 const NOW = Date.parse("2027-01-02T12:00:00Z");
-const priceOf = (fields: Partial<ModelRequest>): number | null =>
-  listPrices(NOW)({ id: null, atMs: NOW, model: null, input: 0, output: 0, cacheRead: 0, cacheWrite: 0, ...fields });
+const priceOf = (fields: Partial<PricedRequest>): number | null =>
+  listPrices()({ atMs: NOW, model: null, input: 0, output: 0, cacheRead: 0, cacheWrite: 0, ...fields });
 
 describe("list prices", () => {
   it("equal the package's own, for any model, time, size and tier", async () => {
@@ -23,7 +23,7 @@ describe("list prices", () => {
       serviceTier: fc.constantFrom(null, "priority", "flex"),
       counts: fc.tuple(tokens, tokens, tokens, tokens, tokens),
     });
-    const price = listPrices(NOW);
+    const price = listPrices();
     fc.assert(
       fc.property(requests, ({ listed: { provider, model }, atMs, serviceTier, counts }) => {
         const [input, output, cacheRead, forMinutes, cacheWriteHour] = counts;
@@ -39,7 +39,6 @@ describe("list prices", () => {
         const expected = calcPrice(usage, model.id, { providerId: provider, timestamp: new Date(atMs), priceContext });
         fc.pre(expected !== null);
         const request = {
-          id: null,
           atMs,
           model: model.id,
           provider,
@@ -97,7 +96,7 @@ describe("days", () => {
 
 it("tells 300,000 similar ids apart, and knows each again", () => {
   const seen = new SeenIds();
-  const ids = Array.from({ length: 300_000 }, (_, index) => `msg_${index}`);
+  const ids = Array.from({ length: 300_000 }, (_, index) => hashId(`msg_${index}`));
   expect(ids.filter((id) => seen.has(id) || !seen.add(id))).toEqual([]);
   expect(ids.filter((id) => !seen.has(id) || seen.add(id))).toEqual([]);
 });

@@ -1,7 +1,5 @@
-import { sep } from "node:path";
 import type { Defect } from "../../entwurf/certify";
 import type { Diagnostic } from "../../system/scope";
-import type { System } from "../../system/system";
 import type { Row, RowOptions } from "./row";
 
 /**
@@ -32,19 +30,6 @@ export interface Listing<Item extends Row = Row> {
   readonly diagnostics: readonly Diagnostic[];
   /** The folders that were looked in. */
   readonly searched: readonly string[];
-}
-
-/** Whether a cwd passes the `project` filter. macOS writes some scripts decomposed, and ignores letter case. */
-export function projectFilter(project: string | undefined, system: System): (cwd: string | null) => boolean {
-  if (!project) return () => true;
-  if (project === "." || project === `.${sep}`) {
-    const asFolder = (path: string): string => (path.endsWith(sep) ? path : path + sep).normalize();
-    const here = asFolder(system.cwd());
-    return (cwd) => cwd !== null && asFolder(cwd).startsWith(here);
-  }
-  const fold = (text: string): string => text.normalize().toLowerCase();
-  const wanted = fold(project);
-  return (cwd) => cwd !== null && fold(cwd).includes(wanted);
 }
 
 /** The limit, applied: every live one, and as many of the others, in their order, as there are places left. */

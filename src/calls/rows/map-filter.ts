@@ -1,8 +1,9 @@
 import type { Dated } from "../../catalog/catalog";
+import { projectFilter } from "../../catalog/project";
 import type { SessionFacts } from "../../format/reader";
 import type { System } from "../../system/system";
 import type { Phase, State } from "../../transcript/state";
-import { type ListOptions, projectFilter } from "./listing";
+import type { ListOptions } from "./listing";
 import { isLive } from "./row";
 import type { Described } from "./row-maker";
 

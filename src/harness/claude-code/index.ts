@@ -29,8 +29,7 @@ export const claudeCode: Reader = new FileReader({
   bookkeeping: BULKY_LINE,
   processes: claudeProcesses,
   usage: () => import("./usage"),
-  // A subagent is described in a file beside it.
-  isSelfContained: (path) => !SUBAGENT.test(path),
+  isSelfContained: true,
   resume(nativeId, path, { system }) {
     const home = /^(.+)[\\/]projects[\\/][^\\/]+[\\/][^\\/]+$/.exec(path)?.[1];
     return [...envPrefix(CLAUDE_HOME, home, system), "claude", "--resume", nativeId];

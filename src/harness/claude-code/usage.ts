@@ -16,9 +16,10 @@ const HEAD = new RegExp(
 const USAGE_START = Buffer.from('"usage":{');
 const COUNTS =
   /^"usage":\{"input_tokens":(\d+),"cache_creation_input_tokens":(\d+),"cache_read_input_tokens":(\d+),(?:"cache_creation":\{[^}]*\},)?"output_tokens":(\d+)[,}]/;
-const HOUR_WRITES = /"ephemeral_1h_input_tokens":(\d+)/;
-const TIME = /"timestamp":"([^"]+)"/;
-const RARE_FIELDS = /"(?:forkedFrom|requestSessionId|costUSD)"/;
+// These three start inside a key, because a search is fastest from a rare character.
+const HOUR_WRITES = /1h_input_tokens":(\d+)/;
+const TIME = /stamp":"([^"]+)"/;
+const RARE_FIELDS = /kedFrom"|SessionId"|costUSD"/;
 
 /** A reply is one line for each block, and only the last has the final counts: so the lines are read newest first. */
 export async function countUsage(session: Session, tally: Tally, scope: CallScope): Promise<void> {

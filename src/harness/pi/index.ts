@@ -18,7 +18,7 @@ export const pi: Reader = new FileReader({
   idInPath: idInPiPath,
   processes: piProcesses,
   usage: () => import("./usage"),
-  isSelfContained: () => true,
+  isSelfContained: true,
   // pi looks for an id only in the one folder that it keeps sessions in now.
   resume(nativeId, path, scope) {
     const usual = scope.once("pi's session folder", () =>
@@ -36,7 +36,7 @@ export const omp: Reader = new FileReader({
   children: (path, _nativeId, scope) => filesInOptional(scope, path.replace(TRANSCRIPT, ""), TRANSCRIPT),
   processes: ompProcesses,
   usage: () => import("./usage"),
-  isSelfContained: () => true,
+  isSelfContained: true,
   resume(nativeId, path) {
     const profile = /[\\/]profiles[\\/]([^\\/]+)[\\/](?:agent[\\/])?sessions[\\/]/.exec(path)?.[1];
     return ["omp", ...(profile ? ["--profile", profile] : []), "--resume", nativeId];
