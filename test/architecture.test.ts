@@ -23,7 +23,7 @@ const LAYERS = [
 const MAY_IMPORT: Record<string, string[]> = {
   testing: ["system", "entwurf", "harness"],
   handoff: ["text", "system", "harness", "index"],
-  cli: ["index", "calls", "handoff", "text", "transcript", "usage"],
+  cli: ["index", "calls", "handoff", "text", "transcript", "usage", "search", "catalog", "system"],
 };
 
 const FILES = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
