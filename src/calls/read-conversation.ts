@@ -12,7 +12,7 @@ import type { HarnessOptions } from "../harness/table";
 import type { CallScope, Diagnostic } from "../system/scope";
 import { decodeCursor, encodeCursor } from "../transcript/cursor";
 import type { Item } from "../transcript/items";
-import { Pager } from "../transcript/pages";
+import { type ItemSink, Pager } from "../transcript/pages";
 import type { TextOptions } from "../transcript/summary";
 import { type CallFailure, type CallOptions, call } from "./call";
 import { type Transcript, type TranscriptFailure, withTranscript } from "./transcript";
@@ -66,9 +66,18 @@ export function readConversation(
   session: string | Transcript,
   options: ConversationOptions = {},
 ): ResultAsync<Page, ConversationFailure> {
+  return streamConversation(session, options);
+}
+
+/** As `readConversation`, for a page that is too large to hold: its first items go to `sink`, and it keeps the rest. */
+export function streamConversation(
+  session: string | Transcript,
+  options: ConversationOptions,
+  sink?: ItemSink,
+): ResultAsync<Page, ConversationFailure> {
   const named = typeof session === "object" ? { transcript: session } : { selector: session };
   return call({ ...named, options }, async (catalog): Promise<Result<Page, ConversationFailure>> => {
-    const read = (opened: Session): ReturnType<typeof readPage> => readPage(opened, options, catalog.scope);
+    const read = (opened: Session): ReturnType<typeof readPage> => readPage(opened, options, catalog.scope, sink);
     // A file that was written anew is still this session, and the cursor copes with that.
     const page =
       typeof session === "string"
@@ -91,6 +100,7 @@ async function readPage(
   session: Session,
   { after, limit = 1000, last, thinking = false, maskSecrets = true }: ConversationOptions,
   scope: CallScope,
+  sink: ItemSink | undefined,
 ): Promise<Result<Page, Failure<"invalid-cursor">>> {
   const { nativeId, cwd } = session.facts;
   const owner = `${nativeId} ${thinking} ${maskSecrets}`;
@@ -102,7 +112,13 @@ async function readPage(
     });
   }
   const body = await session.body();
-  const pager = new Pager(body, new Decoder(body.grammar, session.path, scope), { thinking, maskSecrets, cwd }, scope);
+  const pager = new Pager(
+    body,
+    new Decoder(body.grammar, session.path, scope),
+    { thinking, maskSecrets, cwd },
+    scope,
+    sink,
+  );
   const { items, from, cursor } = await (before
     ? pager.after(before, limit)
     : last === undefined

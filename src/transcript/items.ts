@@ -65,7 +65,7 @@ const SUMMARY_CHARS = 200;
 export class ItemFold {
   /** From the number `firstIndex` on. */
   readonly items: Item[] = [];
-  readonly firstIndex: number;
+  firstIndex: number;
   private isTurnOpen: boolean;
   /** By the call's id, oldest first. */
   private readonly running = new Map<unknown, Running>();
@@ -104,6 +104,12 @@ export class ItemFold {
     for (const event of step.events) this.takeEvent(event, checkpoint);
     if (step.isUnsettled) this.oldestUnsettled ??= checkpoint;
     return this.lowestChanged;
+  }
+
+  /** Lets go of the items before this number, which must not be past a checkpoint. */
+  forgetBefore(index: number): void {
+    this.items.splice(0, index - this.firstIndex);
+    this.firstIndex = index;
   }
 
   private at({ start }: Step): Checkpoint {

@@ -1,6 +1,7 @@
 import type { Body } from "../format/reader";
 import { cutForward, type Decoder, type Step } from "../format/steps";
 import { hash } from "../source/hash";
+import { Unreadable } from "../system/limits";
 import { type CallScope, STOP } from "../system/scope";
 import type { Cursor } from "./cursor";
 import { type Checkpoint, type Item, ItemFold, type ItemOptions } from "./items";
@@ -13,6 +14,9 @@ export interface ItemPage {
   readonly from: number;
   readonly cursor: Cursor;
 }
+
+/** Takes a page's items as soon as they can no longer change, which the page then lacks. `false` ends the page. */
+export type ItemSink = (items: readonly Item[]) => Promise<boolean>;
 
 type Progress = Pick<Cursor, "checkpoint" | "delivered" | "seenUntil" | "hasMore">;
 /** A route that is known to be whole before `until`. */
@@ -37,6 +41,7 @@ export class Pager {
     private readonly decoder: Decoder,
     private readonly options: ItemOptions,
     private readonly scope: CallScope,
+    private readonly sink?: ItemSink,
   ) {
     this.version = hash(body.log.version);
   }
@@ -86,6 +91,7 @@ export class Pager {
     const page = new PageBuilder(progress, limit, this.options);
     const cutter = cutForward(this.decoder, (step) => page.take(step));
     const { position } = progress.checkpoint;
+    const sink = this.sink && this.guarded(this.sink);
     let route = knownRoute;
     let follower = new RouteFollower(route);
     await this.scope.each(this.body.log.forward(position), async ({ lines, reached }) => {
@@ -98,10 +104,23 @@ export class Pager {
         if (current) cutter.take(current);
         if (page.isFull) return STOP;
       }
-      return undefined;
+      if (sink && !(await sink(page.takeSettled()))) page.isFull = true;
+      return page.isFull ? STOP : undefined;
     });
     if (!page.isFull) cutter.finish();
     return { items: page.items, from: page.from, cursor: this.cursorAt(page.progress, route) };
+  }
+
+  /** A sink may keep us waiting for long. What was written over the file meanwhile does not go on from its items. */
+  private guarded(sink: ItemSink): ItemSink {
+    const { log } = this.body;
+    const fingerprint = (): number | null => (log.changesInPlace ? null : log.fingerprint(log.size));
+    const atStart = fingerprint();
+    return async (items) => {
+      const wantsMore = items.length === 0 || (await sink(items));
+      if (fingerprint() !== atStart) throw new Unreadable("the file was rewritten while it was read");
+      return wantsMore;
+    };
   }
 
   /** Enough steps for so many items, and for the state of the turn before them. Oldest first. */
@@ -183,8 +202,7 @@ class PageBuilder {
   }
 
   get items(): Item[] {
-    const { items, firstIndex } = this.fold;
-    return items.slice(this.from - firstIndex, this.endIndex - firstIndex);
+    return this.itemsBefore(this.endIndex);
   }
 
   get progress(): Progress {
@@ -204,5 +222,19 @@ class PageBuilder {
     this.endIndex = endIndex;
     this.seenUntil = step.end;
     this.hasNews = endIndex > from;
+  }
+
+  /** Gives up the items before the checkpoint. Once there are any, `from` is final. */
+  takeSettled(): Item[] {
+    const end = Math.min(this.checkpoint.index, this.endIndex);
+    if (end <= Math.max(this.from, this.fold.firstIndex)) return [];
+    const settled = this.itemsBefore(end);
+    this.fold.forgetBefore(end);
+    return settled;
+  }
+
+  private itemsBefore(end: number): Item[] {
+    const { items, firstIndex } = this.fold;
+    return items.slice(Math.max(0, this.from - firstIndex), end - firstIndex);
   }
 }
