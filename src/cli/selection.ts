@@ -1,30 +1,44 @@
-import type { ListOptions, MapOptions, RowOptions } from "../index";
-import { PHASES, type Phase, STATES, type State } from "../transcript/state";
+import { homedir } from "node:os";
+import type { ListOptions, RowOptions } from "../index";
 import { type Arguments, type Flags, UsageError } from "./arguments";
+import { STATE_WORDS } from "./report/vocabulary";
 
 export const ROOT_FLAG: Flags = {
   root: { value: "BACKEND=DIR", multiple: true, help: "another home to search: codex=~/.codex-work" },
 };
 
-export const ROW_FLAGS: Flags = {
+/** For every command that prints from transcripts. */
+export const READ_FLAGS: Flags = {
   ...ROOT_FLAG,
-  "self-id": { value: "ID", help: "mark this session's row as yours" },
   "no-processes": { help: "read files alone, as for a backup" },
   "no-mask": { help: "show keys, tokens and passwords" },
 };
 
-export function rowOptions(args: Arguments): RowOptions {
+/** For every command that prints rows. */
+export const ROW_FLAGS: Flags = {
+  ...READ_FLAGS,
+  "self-id": { value: "ID", help: "mark this session's row as yours" },
+};
+
+export function readOptions(args: Arguments): Pick<RowOptions, "roots" | "processes" | "maskSecrets"> {
   const roots = args.list("root")?.map((root) => {
     const [, backend, path] = /^([\w-]+)=(.+)$/s.exec(root) ?? [];
     if (!backend || !path) throw new UsageError(`--root takes BACKEND=DIR, not "${root}"`);
-    return { backend, path };
+    return { backend: toBackend(backend), path };
   });
-  return {
-    roots,
-    selfId: args.text("self-id"),
-    processes: !args.has("no-processes"),
-    maskSecrets: !args.has("no-mask"),
-  };
+  return { roots, processes: !args.has("no-processes"), maskSecrets: !args.has("no-mask") };
+}
+
+export function rowOptions(args: Arguments): RowOptions {
+  return { ...readOptions(args), selfId: args.text("self-id") };
+}
+
+/** What `-p` names. A folder is understood as the screen prints it, with `~`, and as a shell completes it. */
+function project(args: Arguments): string | undefined {
+  return args
+    .text("project")
+    ?.replace(/^~(?=$|[\\/])/, homedir)
+    .replace(/(?<=[^\\/])[\\/]$/, "");
 }
 
 /** The arguments are the parts of the help that differ between commands. */
@@ -45,8 +59,8 @@ export function scopeFlags(sinceMeans: string, since: string): Flags {
 }
 
 export function listOptions(args: Arguments): ListOptions {
-  const [project, sinceSeconds, limit] = [args.text("project"), args.seconds("since"), args.count("limit")];
-  return { ...rowOptions(args), project, sinceSeconds, limit, all: args.has("all") };
+  const [sinceSeconds, limit] = [args.seconds("since"), args.count("limit")];
+  return { ...rowOptions(args), project: project(args), sinceSeconds, limit, all: args.has("all") };
 }
 
 export const BACKEND_FLAG: Flags = {
@@ -55,30 +69,31 @@ export const BACKEND_FLAG: Flags = {
 
 /** The harnesses that `--backend` names. */
 export function backends(args: Arguments): string[] | undefined {
-  return words(args, "backend")?.map((name) => (name === "claude" ? "claude-code" : name));
+  return words(args, "backend")?.map(toBackend);
 }
 
-export function mapFlags(since: string): Flags {
+export function mapFlags(since: string, all: string): Flags {
   return {
-    ...listFlags(since, "also finished sessions, quiet for 5 minutes", "none"),
+    ...listFlags(since, all, "none"),
     ...BACKEND_FLAG,
-    state: { value: "STATE", multiple: true, help: "only these phases or states, separated by commas" },
+    state: { value: "STATE", multiple: true, help: "only these: blocked, working, finished, open, ..." },
     live: { help: "only sessions that are running, or may be" },
   };
 }
 
-export function mapOptions(args: Arguments): MapOptions {
-  const states = words(args, "state")?.map(toState);
-  return { ...listOptions(args), backends: backends(args), states, live: args.has("live") };
+/** The words that `--state` names. */
+export function stateWords(args: Arguments): string[] | undefined {
+  const named = words(args, "state");
+  const stranger = named?.find((word) => !STATE_WORDS.includes(word));
+  if (stranger === undefined) return named;
+  throw new UsageError(`unknown state "${stranger}"; choose from ${STATE_WORDS.join(", ")}`);
 }
 
 function words(args: Arguments, flag: string): string[] | undefined {
-  return args.list(flag)?.flatMap((value) => value.split(","));
+  return args.list(flag)?.flatMap((value) => value.split(",").map((word) => word.trim()));
 }
 
-function toState(name: string): State | Phase {
-  const known = [...new Set([...PHASES, ...STATES])];
-  const state = known.find((each) => each === name);
-  if (!state) throw new UsageError(`unknown state "${name}"; choose from ${known.join(", ")}`);
-  return state;
+// A terminal has no room for the whole name.
+function toBackend(name: string): string {
+  return name === "claude" ? "claude-code" : name;
 }

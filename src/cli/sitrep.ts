@@ -2,7 +2,7 @@ import * as map from "./commands/map";
 import * as peek from "./commands/peek";
 import * as situation from "./commands/situation";
 import { type Command, runProgram } from "./program";
-import { BACKEND_FLAG, listFlags, mapFlags, ROOT_FLAG, ROW_FLAGS, scopeFlags } from "./selection";
+import { BACKEND_FLAG, listFlags, mapFlags, READ_FLAGS, ROOT_FLAG, ROW_FLAGS, scopeFlags } from "./selection";
 
 // The commands imported above share nearly all their code, which loads faster as one file than as a dozen parts. Every
 // other command is loaded when it is called.
@@ -10,15 +10,15 @@ const COMMANDS: readonly Command[] = [
   {
     name: "",
     summary: "the last day's sessions, whoever waits for you first",
-    flags: mapFlags("1d"),
+    flags: mapFlags("1d", "every row, however few fit the window"),
     examples: ["sitrep"],
     run: map.runOverview,
   },
   {
     name: "map",
     summary: "recent sessions of every harness, found from their files",
-    flags: mapFlags("1h"),
-    examples: ["sitrep map -a --since 7d -p billing", "sitrep map --state needs-input,failed --json"],
+    flags: mapFlags("1h", "also finished sessions, quiet for 5 minutes"),
+    examples: ["sitrep map -a --since 7d -p billing", "sitrep map --state blocked,stopped --json"],
     run: map.run,
   },
   {
@@ -30,31 +30,31 @@ const COMMANDS: readonly Command[] = [
   },
   {
     name: "peek",
-    summary: "one session, by id, prefix, garden suffix or path",
+    summary: "one session: how it stands, and what it last said",
     operands: ["SELECTOR"],
     flags: {
       messages: { short: "m", value: "N", help: "the last N messages (4)" },
       tools: { short: "t", value: "N", help: "the last N tool calls (5)" },
       chars: { short: "c", value: "N", help: "at most N characters of each (200)" },
       thinking: { help: "also the last thinking block" },
-      answer: { help: "the whole final reply" },
+      answer: { help: "only the whole final reply; exit 1 if there is none" },
       ...ROW_FLAGS,
     },
-    examples: ["sitrep peek b0ae2b --thinking", "sitrep peek 019fd93b-050c -m 10 -c 1000"],
+    examples: ["sitrep peek b0ae2b", "sitrep peek b0ae2b --answer", "sitrep peek 019fd93b-050c -m 10 -c 1000"],
     run: peek.run,
   },
   {
     name: "show",
-    summary: "a session's whole conversation",
+    summary: "a session's whole conversation, as Markdown",
     operands: ["SELECTOR"],
     flags: {
       after: { value: "CURSOR", help: "only what follows this page" },
-      limit: { value: "N", help: "at most N items" },
+      limit: { value: "N", help: "at most N items, but a response is never split" },
       last: { value: "N", help: "start at the last N items" },
       thinking: { help: "also the thinking blocks" },
-      ...ROW_FLAGS,
+      ...READ_FLAGS,
     },
-    examples: ["sitrep show b0ae2b --last 20"],
+    examples: ["sitrep show b0ae2b --last 20", "sitrep show b0ae2b > session.md"],
     run: async (args) => (await import("./commands/show")).run(args),
   },
   {

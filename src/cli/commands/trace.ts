@@ -1,7 +1,7 @@
 import { traceChildren } from "../../calls/trace-children";
 import { answer } from "../answer";
 import type { Arguments } from "../arguments";
-import { traceReport } from "../report/listing";
+import { traceReport } from "../report/trace";
 import { rowOptions } from "../selection";
 
 export function run(args: Arguments): Promise<number> {

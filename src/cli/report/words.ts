@@ -1,6 +1,6 @@
-import type { Child, Defect, Diagnostic, State } from "../../index";
+import type { Child, Defect, Diagnostic } from "../../index";
 import { oneLine } from "../../text/printable";
-import { type Screen, type Tone, wrap } from "./screen";
+import { clip, type Screen, wrap } from "./screen";
 
 /** Any row that a report shows. */
 export type Shown = Omit<Child, "evidence"> & {
@@ -8,20 +8,46 @@ export type Shown = Omit<Child, "evidence"> & {
   readonly subagents?: number;
 };
 
-export const STATE_TONES: Readonly<Record<State, Tone>> = {
-  "needs-input": "alert",
-  "waiting-for-user": "yellow",
-  failed: "red",
-  interrupted: "red",
-  "tool-running": "cyan",
-  "awaiting-assistant": "cyan",
-  unknown: "dim",
-};
+/** What differs between the reports that show rows. */
+export interface Layout {
+  /** Each row names its folder, since no heading does. */
+  readonly hasFolder?: boolean;
+  /** entwurf's verbs are shown on a terminal too. */
+  readonly hasVerbs?: boolean;
+  /** A question gets no line of its own. */
+  readonly isOneLine?: boolean;
+}
 
-/** The socket's word for a pi citizen, else the process's; `null` without evidence. */
-export function presence({ liveness, process }: Shown): string | null {
-  if (liveness !== "unprobed") return liveness;
-  return process.status === "unknown" ? null : process.status;
+export function titleOf({ title, task }: Shown): string {
+  return title ?? task ?? "";
+}
+
+/** What is at work in a session. */
+export function notes({ pendingTools, backgroundAgents, subagents }: Shown): string[] {
+  return [
+    [...new Set(pendingTools)].join(","),
+    backgroundAgents ? `${backgroundAgents} in background` : "",
+    subagents ? `${subagents} sub` : "",
+  ].filter(Boolean);
+}
+
+/** Whether the row is the caller's, why it is a child, and its verbs. */
+export function remarks(row: Shown, screen: Screen, hasVerbs: boolean): string {
+  const evidence = row.evidence === "time-adjacent" ? "time-adjacent(a guess)" : row.evidence;
+  return [row.isSelf && selfMark(screen), evidence, hasVerbs && verbs(row)].filter(Boolean).join(" ");
+}
+
+/** On a terminal, without the family that the harness implies. */
+export function modelName({ model }: Shown, screen: Screen, size: number): string {
+  if (!model) return "-";
+  const undated = model.id.replace(/-\d{8}$/, "");
+  const name = clip(screen, screen.columns ? undated.replace(/^(?:claude|gemini)-/, "") : undated, size);
+  return model.source === "record" ? `${name}*` : name;
+}
+
+/** To the second, in UTC. */
+export function timestamp(at: string): string {
+  return at.replace(/\.\d+Z$/, "Z");
 }
 
 export function age(at: string | null, { nowMs }: Screen): string {
@@ -40,10 +66,14 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The verbs, and why resume is not among them. A live session needs no excuse. */
+/** The verbs, and why resume is not among them. A session that runs, or may, needs no excuse. */
 export function verbs(row: Shown): string {
   const reason = row.resumeBlockedBy;
-  const isObvious = reason === null || reason === "target-live" || reason === "not-resumable";
+  const isObvious =
+    reason === null ||
+    reason === "target-live" ||
+    reason === "not-resumable" ||
+    (reason === "target-indeterminate" && !row.gardenId);
   return [row.verbs.join("|"), isObvious ? "" : `(${reason})`].filter(Boolean).join(" ");
 }
 
@@ -73,4 +103,13 @@ export function faults(
       defects.map(({ reason, file, message }) => `${reason} ${oneLine(file)}: ${message}`),
     ),
   ];
+}
+
+/** The headings of `faults` alone; empty if there are none. */
+export function faultCounts(diagnostics: readonly Diagnostic[], defects: readonly Defect[]): string {
+  const counts = [
+    diagnostics.length && plural(diagnostics.length, "diagnostic"),
+    defects.length && plural(defects.length, "store defect"),
+  ];
+  return counts.filter(Boolean).join(", ");
 }

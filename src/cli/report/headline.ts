@@ -1,0 +1,42 @@
+// The lines above and below the rows.
+import type { Phase } from "../../index";
+import { type Screen, wrap } from "./screen";
+import { glyph, OPENNESS_MARKS, type Openness, openness, PHASE_MARKS } from "./vocabulary";
+import { plural, type Shown } from "./words";
+
+/** How many rows are in each phase. On a terminal it is also the key to their marks. */
+export function headline(rows: readonly Shown[], omitted: number, screen: Screen): string {
+  const total = plural(rows.length, "session");
+  const more = omitted ? `; ${omitted} more past --limit` : "";
+  const counts = countsOf(rows);
+  const marked = (paint: Screen["paint"]): string => {
+    const parts = counts.map(([phase, text]) =>
+      paint(PHASE_MARKS[phase].tone, `${glyph(PHASE_MARKS[phase], screen)} ${text}`),
+    );
+    return [`${total}:`, ...parts].join("  ").replace(":  ", ": ") + more;
+  };
+  const hasRoom = counts.length > 0 && screen.size(marked((_, text) => text)) <= (screen.columns ?? 0);
+  return hasRoom ? marked(screen.paint) : wrap(screen, "", `${total}${counts.length ? ": " : ""}${tally(rows)}${more}`);
+}
+
+export function tally(rows: readonly Shown[]): string {
+  return countsOf(rows)
+    .map(([, text]) => text)
+    .join(", ");
+}
+
+/** What the other marks among these lines mean; no line if there are none. */
+export function legend(rows: readonly Shown[], screen: Screen): string[] {
+  const seen = new Set(screen.columns ? rows.map(openness) : []);
+  const words = (Object.keys(OPENNESS_MARKS) as Openness[]).filter((word) => seen.has(word));
+  const notes = words.map((word) => `${glyph(OPENNESS_MARKS[word], screen)} ${word}`);
+  if (rows.some(({ model }) => model?.source === "record")) notes.push("a model with * is the record's");
+  return notes.length ? [wrap(screen, "", notes.join(", "), "dim")] : [];
+}
+
+function countsOf(rows: readonly Shown[]): (readonly [Phase, string])[] {
+  return (Object.keys(PHASE_MARKS) as Phase[]).flatMap((phase) => {
+    const count = rows.filter((row) => row.phase === phase).length;
+    return count ? [[phase, `${count} ${phase}`] as const] : [];
+  });
+}
