@@ -38,7 +38,7 @@ function project(args: Arguments): string | undefined {
   return args
     .text("project")
     ?.replace(/^~(?=$|[\\/])/, homedir)
-    .replace(/(?<=[^\\/])[\\/]$/, "");
+    .replace(/^(\/.+)\/$/s, "$1");
 }
 
 /** The arguments are the parts of the help that differ between commands. */

@@ -1,4 +1,5 @@
 import { buildSituation } from "../../calls/build-situation";
+import type { ListOptions } from "../../index";
 import { answer } from "../answer";
 import type { Arguments } from "../arguments";
 import { isEmpty, whyEmpty } from "../report/empty";
@@ -11,7 +12,7 @@ export function run(args: Arguments): Promise<number> {
     if (!isEmpty(listing)) return listingReport(listing, screen, { hasVerbs: true });
     const { project, ...unfiltered } = options;
     const widest = { name: options.all ? "" : `--since ${args.text("since") ?? "1d"}`, options: unfiltered };
-    return whyEmpty(listing, screen, buildSituation, widest, [
+    return whyEmpty<ListOptions>(listing, screen, buildSituation, widest, [
       project && { name: `-p ${project}`, options: { project } },
     ]);
   });

@@ -13,7 +13,7 @@ export function headline(rows: readonly Shown[], omitted: number, screen: Screen
     const parts = counts.map(([phase, text]) =>
       paint(PHASE_MARKS[phase].tone, `${glyph(PHASE_MARKS[phase], screen)} ${text}`),
     );
-    return [`${total}:`, ...parts].join("  ").replace(":  ", ": ") + more;
+    return `${total}: ${parts.join("  ")}${more}`;
   };
   const hasRoom = counts.length > 0 && screen.size(marked((_, text) => text)) <= (screen.columns ?? 0);
   return hasRoom ? marked(screen.paint) : wrap(screen, "", `${total}${counts.length ? ": " : ""}${tally(rows)}${more}`);
@@ -25,12 +25,12 @@ export function tally(rows: readonly Shown[]): string {
     .join(", ");
 }
 
-/** What the other marks among these lines mean; no line if there are none. */
+/** What the other marks among these rows mean; no line if there are none. */
 export function legend(rows: readonly Shown[], screen: Screen): string[] {
-  const seen = new Set(screen.columns ? rows.map(openness) : []);
+  if (!screen.columns) return rows.some(({ model }) => model?.source === "record") ? ["* the record's model"] : [];
+  const seen = new Set(rows.map(openness));
   const words = (Object.keys(OPENNESS_MARKS) as Openness[]).filter((word) => seen.has(word));
   const notes = words.map((word) => `${glyph(OPENNESS_MARKS[word], screen)} ${word}`);
-  if (rows.some(({ model }) => model?.source === "record")) notes.push("a model with * is the record's");
   return notes.length ? [wrap(screen, "", notes.join(", "), "dim")] : [];
 }
 

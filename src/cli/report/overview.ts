@@ -14,7 +14,7 @@ export function overviewReport(listing: Listing, screen: Screen, showsAll: boole
   const top = headline(rows, omitted, screen);
   const everyFault = faults(screen, diagnostics, defects);
   const linesOf = (shown: readonly Row[], isOneLine = false): string[] =>
-    rowLines(shown, screen, 0, { hasFolder: true, isOneLine });
+    rowLines(shown, screen, 0, { hasFolder: true, isOneLine, among: rows });
   if (screen.lines === null) return [top, ...linesOf(rows), ...legend(rows, screen), ...everyFault].join("\n");
 
   const height = screen.lines - PROMPT_LINES;
@@ -44,7 +44,7 @@ function isCurrent(row: Row): boolean {
 function fold(rows: readonly Row[], screen: Screen): string[] {
   if (rows.length === 0) return [];
   const [count, advice] = [`${rows.length} more`, "; -a shows them"];
-  const full = `${count}, not open: ${tally(rows)}${advice}`;
+  const full = `${count}: ${tally(rows)}${advice}`;
   const columns = screen.columns ?? 0;
   return [clip(screen, full.length <= columns ? full : count + advice, columns)];
 }

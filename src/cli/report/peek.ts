@@ -84,7 +84,8 @@ function standing(peek: Peek, screen: Screen): Field[] {
 function facts(peek: Peek, screen: Screen): Field[] {
   const { model, parent, process, liveness, startedAt } = peek;
   const modelName =
-    model && `${model.provider ? `${model.provider}/` : ""}${model.id}${model.source === "record" ? "*" : ""}`;
+    model &&
+    `${model.provider ? `${model.provider}/` : ""}${model.id}${model.source === "record" ? " (from the record)" : ""}`;
   return [
     [
       "process",

@@ -13,7 +13,7 @@ const QUESTION_SHARES = 3;
 
 /** A line for each row, in words, for a reader that pays by the byte. The caller has `spent` some of them. */
 export function pipedRows(rows: readonly Shown[], screen: Screen, spent: number, layout: Layout): string[] {
-  const ids = shortIds(rows, true);
+  const ids = shortIds(rows, layout.among ?? rows, true);
   const starts = rows.map((row, index) => startOf(row, ids[index] ?? "", screen, layout));
   const left = ROW_BYTES * Math.max(24, rows.length) - spent - screen.size(starts.join("\n"));
   const shares = rows.reduce((sum, { question }) => sum + (question ? QUESTION_SHARES : 1), 0);

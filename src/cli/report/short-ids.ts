@@ -9,10 +9,10 @@ const LONGEST = 64;
 // are kept to the millisecond (a version 7 UUID, `ses_`, a count of milliseconds), or with a word that all share.
 const TELLING_START = /^(?:[\da-f]{8}-[\da-f]{4}(?=-7)|ses_[\da-f]{9}|\d{13}|[a-z]*[g-z][a-z]*[_-].{6})/;
 
-/** For each row, a short selector that no other of these rows answers to. */
-export function shortIds(rows: readonly Named[], hasWholeGardenIds: boolean): string[] {
-  const needed = distinguishingLengths(rows.map(({ nativeId }) => nativeId?.toLowerCase() ?? ""));
-  const suffixes = distinguishingLengths(rows.map(({ gardenId }) => gardenId?.slice(-6) ?? ""));
+/** For each row, a short selector that no other session `among` those known answers to. */
+export function shortIds(rows: readonly Named[], among: readonly Named[], hasWholeGardenIds: boolean): string[] {
+  const needed = distinguishingLengths(among.map(({ nativeId }) => nativeId?.toLowerCase() ?? ""));
+  const suffixes = distinguishingLengths(among.map(({ gardenId }) => gardenId?.slice(-6) ?? ""));
   return rows.map(({ gardenId, nativeId }) => {
     if (gardenId) {
       const suffix = gardenId.slice(-6);

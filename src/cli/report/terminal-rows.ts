@@ -17,14 +17,15 @@ interface Column {
   readonly spares: number;
 }
 
-const WIDE_COLUMNS = 110;
+const WIDE_COLUMNS = 130;
 const TITLE_CELLS = 40;
-const AMPLE_TITLE_CELLS = 50;
+const AMPLE_TITLE_CELLS = 44;
+const LONGEST_FOLDER = 24;
 const INDENT = "    ";
 
 /** Aligned rows of at most so many cells. A question takes a second line, or else the title's place. */
 export function terminalRows(rows: readonly Shown[], screen: Screen, width: number, layout: Layout): string[] {
-  const columns = fitting(columnsOf(rows, screen, width >= WIDE_COLUMNS, layout), width);
+  const columns = fitting(columnsOf(rows, screen, width, layout), width);
   return rows.map((row, index) => {
     const { text, used } = aligned(columns, index, width, screen);
     if (!row.question) return (text + label(row, width - used, screen)).trimEnd();
@@ -36,8 +37,10 @@ export function terminalRows(rows: readonly Shown[], screen: Screen, width: numb
   });
 }
 
-function columnsOf(rows: readonly Shown[], screen: Screen, isWide: boolean, layout: Layout): Column[] {
-  const ids = shortIds(rows, false);
+function columnsOf(rows: readonly Shown[], screen: Screen, room: number, layout: Layout): Column[] {
+  const isWide = room >= WIDE_COLUMNS;
+  const folderCells = Math.min(LONGEST_FOLDER, Math.floor(room / 8));
+  const ids = shortIds(rows, layout.among ?? rows, false);
   const column = (
     cellOf: (row: Shown, index: number) => Cell,
     { widest = Number.POSITIVE_INFINITY, gap = isWide ? 2 : 1, spares = Number.NEGATIVE_INFINITY } = {},
@@ -60,7 +63,7 @@ function columnsOf(rows: readonly Shown[], screen: Screen, isWide: boolean, layo
     }),
     column(({ phase }) => ({ text: phase, tone: PHASE_MARKS[phase].tone }), { spares: TITLE_CELLS }),
     column(({ lastEventAt }) => ({ text: age(lastEventAt, screen).padStart(3), tone: "dim" })),
-    column(({ cwd }) => cell(layout.hasFolder ? folderName(cwd, screen) : "", isWide ? 18 : 10, "blue")),
+    column(({ cwd }) => cell(layout.hasFolder ? folderName(cwd, screen) : "", folderCells, "blue")),
     column(({ branch }) => cell(branch, 16, "magenta"), { spares: AMPLE_TITLE_CELLS }),
     column((row) => ({ text: modelName(row, screen, 12), tone: "dim" }), { spares: AMPLE_TITLE_CELLS }),
     column(

@@ -54,7 +54,9 @@ export function presence({ liveness, process }: Standing): string[] {
 export function openness(row: Standing): Openness | null {
   if (isLive(row)) return "open";
   if (row.liveness === "indeterminate") return "indeterminate";
-  return presence(row).length > 0 ? "closed" : null;
+  // pi also runs without its socket, so that alone does not close a turn that is under way.
+  const isAsleep = row.liveness === "dormant" && row.phase !== "working" && row.phase !== "blocked";
+  return isAsleep || row.process.status === "gone" ? "closed" : null;
 }
 
 /** Every word of `STATE_WORDS` that is true of a row. */

@@ -16,6 +16,8 @@ export interface Layout {
   readonly hasVerbs?: boolean;
   /** A question gets no line of its own. */
   readonly isOneLine?: boolean;
+  /** All the sessions that an id must be told from, where only some are shown. */
+  readonly among?: readonly Shown[];
 }
 
 export function titleOf({ title, task }: Shown): string {
