@@ -1,8 +1,9 @@
 // Every `ts` block of the manual is compiled and run, and every `sh` block is run, on the sample home.
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
-import { run } from "./support/command";
+import { type Ran, run } from "./support/command";
 import { compile } from "./support/typescript";
 import { onDisk, TOOLS, type World } from "./support/world";
 
@@ -46,29 +47,44 @@ it("compiles and runs every TypeScript example", async () => {
   }
 });
 
+/** Runs a script that finds the built commands on its PATH. */
+function shell(world: World, code: string): Promise<Ran> {
+  const commands = {
+    sitrep: `exec "${process.execPath}" "${resolve("bin/sitrep.js")}" "$@"`,
+    "sitrep-handoff": `exec "${process.execPath}" "${resolve("bin/sitrep-handoff.js")}" "$@"`,
+    npx: 'exec "$@"',
+    ssh: 'shift; exec "$@"',
+  };
+  for (const [name, script] of Object.entries(commands))
+    chmodSync(world.files.addFile(`bin/${name}`, `#!/bin/sh\n${script}\n`), 0o755);
+  const env = { HOME: world.system.home(), PATH: `${world.path("bin")}:${TOOLS.PATH}` };
+  return run("bash", ["-eo", "pipefail", "-c", code], { cwd: world.app, env });
+}
+
 const hasJq = TOOLS.PATH.split(":").some((folder) => existsSync(join(folder, "jq")));
 
 // Commands that start with `npm` work on the checkout, and are tried by `npm run check:package`.
 it.each(blocks("sh").filter(({ code }) => !/\bnpm /.test(code) && (hasJq || !code.includes("jq "))))(
   "runs $page: $code",
   async ({ code }) => {
-    const world = await sampleHome();
-    const commands = {
-      sitrep: `exec "${process.execPath}" "${resolve("bin/sitrep.js")}" "$@"`,
-      "sitrep-handoff": `exec "${process.execPath}" "${resolve("bin/sitrep-handoff.js")}" "$@"`,
-      npx: 'exec "$@"',
-      ssh: 'shift; exec "$@"',
-    };
-    for (const [name, script] of Object.entries(commands))
-      chmodSync(world.files.addFile(`bin/${name}`, `#!/bin/sh\n${script}\n`), 0o755);
-    const env = { HOME: world.system.home(), PATH: `${world.path("bin")}:${TOOLS.PATH}` };
-    expect(await run("bash", ["-eo", "pipefail", "-c", code], { cwd: world.app, env })).toEqual({
-      code: 0,
-      stderr: "",
-      stdout: expect.stringMatching(/\S/),
-    });
+    expect(await shell(await sampleHome(), code)).toEqual({ code: 0, stderr: "", stdout: expect.stringMatching(/\S/) });
   },
 );
+
+it.runIf(hasJq)("waits for an answer as the recipe says, and gives up at its deadline", async () => {
+  const world = onDisk();
+  const recipe = blocks("sh").find(({ code }) => code.includes("answer_of()"))?.code ?? "";
+  const definition = recipe.slice(0, recipe.indexOf("\n}\n") + 3);
+  const at = new Date().toISOString();
+  const working = world.session("pi", { at, steps: [{ user: "go" }] });
+  const call = (seconds: number) => shell(world, `${definition}answer_of ${working.id} ${seconds}`);
+  expect(await call(0)).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining("the phase is working") });
+
+  const waiting = call(20);
+  await setTimeout(1000);
+  world.session("pi", { id: working.id, at, steps: [{ user: "go" }, { reply: "All done." }] });
+  expect(await waiting).toEqual({ code: 0, stdout: "All done.\n", stderr: "" });
+});
 
 it("links only to pages and headings that exist", () => {
   const anchors = (page: string) =>
@@ -92,7 +108,9 @@ it("gives every public symbol a doc comment", () => {
 });
 
 it("explains every reason of the reading side", () => {
-  const manual = ["fields", "api", "entwurf", "search-and-usage"].map((name) => readFileSync(`docs/${name}.md`, "utf8")).join();
+  const manual = ["fields", "api", "entwurf", "search-and-usage"]
+    .map((name) => readFileSync(`docs/${name}.md`, "utf8"))
+    .join();
   const words =
     readFileSync("etc/agent-sitrep.api.md", "utf8").match(
       /(?<=(?:Reason =|Failure<|reason:|unknownBecause:)[^;]*")[a-z-]+(?=")/g,

@@ -33,11 +33,12 @@ export function rowOptions(args: Arguments): RowOptions {
   return { ...readOptions(args), selfId: args.text("self-id") };
 }
 
-/** What `-p` names. A folder is understood as the screen prints it, with `~`, and as a shell completes it. */
+/** What `-p` names. A folder is understood as the screen prints it, with `~` or `…`, and as a shell completes it. */
 function project(args: Arguments): string | undefined {
   return args
     .text("project")
     ?.replace(/^~(?=$|[\\/])/, homedir)
+    .replace(/…$/, "")
     .replace(/^(\/.+)\/$/s, "$1");
 }
 

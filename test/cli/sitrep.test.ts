@@ -29,25 +29,29 @@ function crowded(): { world: World; gardenId: string } {
 }
 
 describe("the report", () => {
-  it("groups by folder, marks who is blocked, me, a record's model and a blocked resume, and ends with defects", async () => {
+  it("groups by folder, marks who is blocked, me and a blocked resume, and ends with defects", async () => {
     const world = onDisk();
     const asking = world.citizen({
       age: 120,
-      steps: [{ user: "pick one" }, { call: [{ id: "q", name: "question" }] }],
+      steps: [
+        { user: "pick one" },
+        { call: [{ id: "q", name: "question", input: { question: "Which?", options: ["a", "b"] } }] },
+      ],
     });
     world.citizen({ age: 7200, cwd: "/deleted", title: "Old work" });
     const me = world.record({ model: "stale", recordUpdatedAt: new Date(Date.now() - 1e7).toISOString() });
     await world.files.addSocket(world.socketPath(asking.gardenId));
     world.files.addFile(".pi/agent/meta-sessions/bad.meta.json", "{");
     world.env.COLUMNS = "80";
-    expect((await sitrep(world, "situation", "--self-id", me)).stdout).toMatchInlineSnapshot(`
-      "3 sessions: 1 blocked on you, 1 finished
+    expect((await sitrep(world, "situation", "--self-id", me, "--no-processes")).stdout).toMatchInlineSnapshot(`
+      "3 sessions: ! 1 blocked  ✓ 1 finished  · 1 unknown
       ~/app
-      ! ● a0b002 pi needs-input      2m model-1 send  [question] pick one
-        ○ a0b007 pi unknown          -  stale*  ← me fresh (no-transcript)
+      ! ● a0b002 pi blocked   2m send         pick one
+          └ Which? [a / b]
+      · ○ a0b007 pi unknown    - ← me fresh (no-transcript)
       /deleted
-        ○ a0b005 pi waiting-for-user 2h model-1 fresh (cwd-missing)  Old work
-      ● live, ○ not running, ? unclear, * the record's model
+      ✓ ○ a0b005 pi finished  2h fresh (cwd-missing) Old work
+      ● open, ○ closed
       1 store defect
         invalid bad.meta.json: not JSON
       "
@@ -67,20 +71,32 @@ describe("the report", () => {
   it("costs a pipe under 4 KB for 24 rows and under 2 KB for a peek, unless more is asked for", async () => {
     const { world, gardenId } = crowded();
     const bytes = async (...args: string[]) => Buffer.byteLength((await sitrep(world, ...args)).stdout);
-    expect(await bytes("situation")).toBeLessThan(4096);
+    for (const args of [[], ["map"], ["situation"]]) expect(await bytes(...args)).toBeLessThan(4096);
     expect(await bytes("peek", gardenId)).toBeLessThan(2048);
     expect(await bytes("peek", gardenId, "-c", "500")).toBeGreaterThan(8000);
+  });
+
+  it("keeps to those sizes when every session asks at length", async () => {
+    const world = onDisk();
+    const asking = { call: [{ id: "q", name: "question", input: { question: LONG.repeat(3) } }] };
+    const steps = [{ user: LONG }, { reply: LONG }, { user: LONG }, asking];
+    const ids = Array.from({ length: 24 }, () => world.citizen({ steps, title: LONG }).gardenId);
+    for (const [args, most] of [
+      [[], 4096],
+      [["situation"], 4096],
+      [["peek", ids[0] ?? ""], 2048],
+    ] as const) {
+      const { stdout } = await sitrep(world, ...args, "--no-processes");
+      expect(stdout).toContain("asks: 오류 메시지를");
+      expect(Buffer.byteLength(stdout)).toBeLessThan(most);
+    }
   });
 
   it("takes two spellings of a Windows or macOS folder for one", async () => {
     const world = onDisk();
     for (const cwd of ["c:\\x", "C:\\x", "/Users/d/Code", "/Users/d/code", "/srv/A", "/srv/a"])
       world.session("pi", { cwd });
-    expect((await sitrep(world)).stdout.match(/^(?:c:|\/)/gim)).toHaveLength(4);
-  });
-
-  it("names where it looked when it finds nothing", async () => {
-    expect(await sitrep(onDisk())).toMatchObject({ code: 0, stdout: expect.stringContaining("~/.claude") });
+    expect((await sitrep(world, "map")).stdout.match(/^(?:c:|\/)/gim)).toHaveLength(4);
   });
 
   it("draws a trace as a tree", async () => {
@@ -90,7 +106,7 @@ describe("the report", () => {
       steps: [{ call: [{ id: "c", name: "entwurf" }] }, { result: "c", output: `Session ID: ${child}` }],
     });
     expect((await sitrep(world, "trace", id, "--plain")).stdout).toMatch(
-      new RegExp(`^\`- +${child} pi dormant tool-running .* legacy-id`, "m"),
+      new RegExp(`^\`- +${child} pi dormant working tool-running .* legacy-id`, "m"),
     );
   });
 
@@ -111,6 +127,8 @@ describe("the report", () => {
       ["--json"],
       ["peek", path],
       ["peek", `x${evil}`],
+      ["show", path],
+      ["-p", evil.repeat(2)],
       ["trace", path],
       ["certify"],
       [`--${evil}`],
@@ -142,14 +160,16 @@ it.runIf(process.platform === "linux").each<[Record<string, string>, string, boo
   const { stdout } = await run("script", ["-qec", `"${process.execPath}" "${BIN}" ${suffix}`, "/dev/null"], {
     env: { ...TOOLS, ...env, HOME: world.system.home() },
   });
-  expect([stdout.includes("waiting-for-user"), stdout.includes("\x1b[")]).toEqual([true, hasColour]);
+  expect([stdout.includes("finished"), stdout.includes("\x1b[")]).toEqual([true, hasColour]);
 });
 
 it("prints the library's value as JSON, with the flag before or after the command", async () => {
   const world = onDisk();
   world.citizen({ age: 5000 });
-  const expected = await value(buildSituation({ system: world.system }));
-  expect(JSON.parse((await sitrep(world, "--json", "situation", "--since", "1.5h")).stdout)).toEqual(expected);
+  const expected = await value(buildSituation({ system: world.system, processes: false }));
+  expect(JSON.parse((await sitrep(world, "--json", "situation", "--since", "1.5h", "--no-processes")).stdout)).toEqual(
+    expected,
+  );
   expect(JSON.parse((await sitrep(world, "situation", "--since=80m", "--json")).stdout).rows).toEqual([]);
 });
 
@@ -229,7 +249,7 @@ it.each([
 
 it("has help with examples that fits 80 columns, and a version", async () => {
   const world = onDisk();
-  for (const args of [[], ["map"], ["situation"], ["peek"], ["trace"], ["certify"], ["precheck"]]) {
+  for (const args of [[], ["map"], ["situation"], ["peek"], ["show"], ["trace"], ["certify"], ["precheck"]]) {
     const { stdout } = await sitrep(world, ...args, "--help");
     expect(stdout).toContain("Examples:\n  sitrep");
     expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
@@ -268,7 +288,7 @@ it("writes nothing", async () => {
     [],
     ["situation"],
     ["certify"],
-    ...["peek", "trace", "precheck"].map((command) => [command, gardenId]),
+    ...["peek", "show", "trace", "precheck"].map((command) => [command, gardenId]),
   ]) {
     expect((await sitrep(world, ...args)).code).toBe(0);
   }
