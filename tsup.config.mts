@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 import { withNotices } from "./scripts/notices.mjs";
 import { type Bundle, builtinsByImport, inParts, PARTS_FOLDER } from "./scripts/parts.mjs";
@@ -42,10 +42,19 @@ function command(name: string): Options {
   return { ...build(`src/cli/${name}.ts`, { name, format: "cjs", kind: "command" }), noExternal: [/^[^.]/] };
 }
 
-// A part that the source no longer has must not be packed.
-rmSync(`dist/${PARTS_FOLDER}`, { recursive: true, force: true });
+const LOADER: Options = {
+  entry: { load: "src/cli/load.ts" },
+  format: "cjs",
+  target: "node20",
+  removeNodeProtocol: false,
+};
+
+// Neither a part that the source no longer has nor the bytecode of an earlier build may be left.
+const isStale = (name: string): boolean => name === PARTS_FOLDER || name.includes(".v8-");
+for (const name of existsSync("dist") ? readdirSync("dist").filter(isStale) : [])
+  rmSync(`dist/${name}`, { recursive: true });
 
 export default defineConfig(({ dts }) => {
-  const builds = [...Object.entries(LIBRARIES).flatMap(library), ...COMMANDS.map(command)];
+  const builds = [...Object.entries(LIBRARIES).flatMap(library), ...COMMANDS.map(command), LOADER];
   return withNotices(dts === false ? builds.filter((each) => !each.dts) : builds);
 });

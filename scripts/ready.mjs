@@ -18,4 +18,4 @@ const builtMs = Math.min(...["dist/sitrep.js", "dist/index.d.ts"].map(modified))
 // The install builds too, through `prepare`.
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json") - 60_000)
   run("npm ci --include=dev --ignore-scripts=false");
-else if (sources.some((path) => modified(path) > builtMs)) run("npm run build -- --silent");
+else if (sources.some((path) => modified(path) > builtMs)) run("npm run build");

@@ -36,6 +36,8 @@ export function assembleRow(sources: Sources, selfId: string | undefined): Row {
   const resume = identity === "verified" ? (sources.resume ?? null) : identity;
   const resumeBlockedBy = typeof resume === "string" ? resume : null;
   const estimate = certainState ? undefined : summary;
+  // That no process runs is the weakest evidence, so it does not hide which calls were left without a result.
+  const areCallsOver = certainState === "interrupted" && presence?.evidence !== "no-process";
   const self = selfId?.toLowerCase();
   return {
     gardenId: citizen?.gardenId ?? null,
@@ -56,7 +58,7 @@ export function assembleRow(sources: Sources, selfId: string | undefined): Row {
     stateSource: certainState ? "process" : "transcript",
     unknownBecause: certainState || summary ? (estimate?.unknownBecause ?? null) : "not-verified",
     error: estimate?.error ?? null,
-    pendingTools: summary && certainState !== "interrupted" ? summary.pendingTools : [],
+    pendingTools: summary && !areCallsOver ? summary.pendingTools : [],
     backgroundAgents: summary && presence?.status !== "gone" ? summary.backgroundAgents : 0,
     title: summary?.title ?? null,
     task: summary?.task ?? null,
