@@ -32,6 +32,8 @@ const CALLS: Partial<Record<keyof Library, unknown[]>> = {
   peekSession: ["abc"],
   traceChildren: ["abc"],
   readConversation: ["abc"],
+  searchSessions: [["abc"]],
+  sumUsage: [],
 };
 
 const FAULTS: [object, string][] = [
@@ -51,6 +53,11 @@ const FAULTS: [object, string][] = [
   [{ system: {} }, "system"],
   [{ harnesses: [{ backend: "mine" }] }, "harnesses.0"],
   [{ after: 3 }, "after"],
+  [{ by: "week" }, "by"],
+  [{ edited: "" }, "edited"],
+  [{ timeZone: "Seoul" }, "timeZone"],
+  [{ price: 3 }, "price"],
+  [{ onProgress: true }, "onProgress"],
 ];
 
 it.each(LIBRARIES)("in %s, every call refuses a faulty option by its name, and reads nothing", async (_, library) => {

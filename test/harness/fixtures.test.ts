@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
-import { peekSession, readConversation } from "../../src/index";
+import { peekSession, readConversation, searchSessions } from "../../src/index";
 import { hasSqlite } from "../../src/system/node-sqlite";
 import { MemorySystem } from "../../src/testing";
 import { value } from "../support/calls";
@@ -63,6 +63,22 @@ describe.each(FIXTURES)("$name", ({ text, path, sideFiles = {}, peek, items }) =
     const follower = new Follower(file, { ...options, limit: 1 });
     await follower.catchUp();
     expect(follower.items).toEqual(whole);
+  });
+
+  // Fails for a word that the decoder adds or joins, which the search's sieve must then be told about.
+  it("is found by a search for all that it says", async () => {
+    const { file, options } = layOut(text);
+    const { nativeId, title } = await value(peekSession(file, options));
+    const items = await wholeRead(file, options);
+    const texts = items.map((item) =>
+      item.kind === "message" ? item.text : item.kind === "tool" ? item.output : null,
+    );
+    const words = [title, ...texts].flatMap((each) => each?.split(/[\s…]+/) ?? []).filter(Boolean);
+    const edits = items.flatMap((item) => (item.kind === "tool" ? item.edited : []));
+    for (const edited of words.length > 0 ? [undefined, ...edits] : []) {
+      const { rows } = await value(searchSessions(edited ? [] : words, { ...options, edited, inTools: true }));
+      expect(rows.map((row) => row.nativeId)).toContain(nativeId);
+    }
   });
 
   it.runIf(path.endsWith(".jsonl") || isDatabase)("obeys the law at the middle and the end of every line", async () => {
