@@ -3,13 +3,15 @@ import { FileReader } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { filesIn, filesInOptional } from "../../source/folders";
 import { piAgentFolder } from "../../system/paths";
-import type { Scope } from "../../system/scope";
+import type { Listed, Scope } from "../../system/scope";
 import { piHomes } from "../homes";
 import { idInPiPath, openPi } from "./header";
 import { ompProcesses } from "./omp-processes";
 import { piProcesses } from "./processes";
 
 const TRANSCRIPT = /\.jsonl$/;
+/** A subagent's own subagents are in a folder beside it. */
+const MOST_NESTING = 4;
 
 export const pi: Reader = new FileReader({
   backend: "pi",
@@ -34,6 +36,7 @@ export const omp: Reader = new FileReader({
   open: openPi,
   idInPath: idInPiPath,
   children: (path, _nativeId, scope) => filesInOptional(scope, path.replace(TRANSCRIPT, ""), TRANSCRIPT),
+  findSubagents,
   processes: ompProcesses,
   usage: () => import("./usage"),
   isSelfContained: true,
@@ -43,13 +46,24 @@ export const omp: Reader = new FileReader({
   },
 });
 
-// A home is an agent folder, or a folder of sessions with or without one folder per project.
 function* find(home: string, scope: Scope): Generator<string> {
+  for (const { name, path, kind } of projectEntries(home, scope)) {
+    if (kind !== "directory" && TRANSCRIPT.test(name)) yield path;
+  }
+}
+
+function* findSubagents(home: string, scope: Scope): Generator<string> {
+  for (const entry of projectEntries(home, scope)) {
+    if (entry.kind === "directory") yield* filesIn(scope, entry.path, TRANSCRIPT, MOST_NESTING);
+  }
+}
+
+// A home is an agent folder, or a folder of sessions with or without one folder per project.
+function* projectEntries(home: string, scope: Scope): Generator<Listed> {
   const sessions = join(home, "sessions");
   const isAgentFolder = scope.stat(sessions) !== null || home.endsWith(`${sep}agent`);
-  for (const { name, path, kind } of scope.list(isAgentFolder ? sessions : home)) {
-    if (kind !== "directory") {
-      if (TRANSCRIPT.test(name)) yield path;
-    } else if (!idInPiPath(`${name}.jsonl`)) yield* filesIn(scope, path, TRANSCRIPT);
+  for (const entry of scope.list(isAgentFolder ? sessions : home)) {
+    const isProject = entry.kind === "directory" && !idInPiPath(`${entry.name}.jsonl`);
+    yield* isProject ? scope.list(entry.path) : [entry];
   }
 }
