@@ -53,9 +53,11 @@ export function mapSessions(options: MapOptions = {}): ResultAsync<Listing<MapRo
     const sockets = await probeSockets(roster.citizens, true, scope);
     const live = liveTargets(await Running.find(catalog, backends, sockets), roster);
     const alsoIds = [...live.keys()];
-    const sessions = await catalog.sessions({ earliestMs: filter.earliestMs, alsoIds }, backends);
-
     const collector = new Collector(catalog, new RowMaker(catalog, roster, options, sockets), filter, options);
+    const leftOut = (count: number): unknown => (collector.countedUnread += count);
+    const cut = filter.wantsAll && Number.isSafeInteger(limit) ? { keep: limit, leftOut } : undefined;
+    const sessions = await catalog.sessions({ earliestMs: filter.earliestMs, alsoIds, cut }, backends);
+
     await scope.each(sessions, (session) => {
       const { path, key } = session.ref;
       const mayBeCut = collector.kept.length >= limit && !alsoIds.some((id) => (key ?? path).includes(id));

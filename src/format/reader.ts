@@ -99,6 +99,8 @@ export interface Query {
   readonly withSubagents?: boolean;
   /** Also the files that a newer one of the same session has succeeded. */
   readonly withSucceeded?: boolean;
+  /** Only so many of the newest with content are needed. A reader may leave the others out, and say how many. */
+  readonly cut?: { readonly keep: number; leftOut(count: number): void } | undefined;
 }
 
 /** What the catalog knows of a session that has been opened. */

@@ -8,7 +8,7 @@ import type { OpenFile } from "../system/system";
 import type { Match } from "./match";
 import type { Needle } from "./needle";
 import { prepare, type Wanted } from "./question";
-import { holdsAll } from "./scan";
+import { blocksHoldAll, holdsAll } from "./scan";
 import { searchSession } from "./search-session";
 
 interface Settings extends Wanted {
@@ -54,18 +54,16 @@ async function fileMayMatch({ path }: Source, needles: readonly Needle[], scope:
   }
 }
 
-/** Only JSON Lines have bytes to judge by, and a title that is kept beside them must be asked for. */
+/** Only JSON Lines and rows have bytes to judge by, and a title that is kept beside them must be asked for. */
 async function sessionMayMatch(
   session: Session,
   { log }: Body,
   needles: readonly Needle[],
   scope: CallScope,
 ): Promise<boolean> {
-  if (!(log instanceof FileLog)) return true;
+  if (!(log instanceof FileLog) && !log.blocks) return true;
   const title = Buffer.from((await session.title?.(0)) ?? "");
-  return holdsAll(
-    log.file,
-    needles.filter((needle) => !needle.occursIn(title)),
-    scope,
-  );
+  const lacking = needles.filter((needle) => !needle.occursIn(title));
+  if (log instanceof FileLog) return holdsAll(log.file, lacking, scope);
+  return blocksHoldAll(log.blocks?.() ?? [], lacking, scope);
 }

@@ -18,6 +18,20 @@ export async function holdsAll(file: OpenFile, needles: readonly Needle[], scope
   return true;
 }
 
+/** The same for blocks that are dear to fetch, and so are fetched once. */
+export async function blocksHoldAll(
+  blocks: Iterable<Uint8Array>,
+  needles: readonly Needle[],
+  scope: CallScope,
+): Promise<boolean> {
+  let lacking = needles;
+  await scope.each(blocks, (block) => {
+    lacking = lacking.filter((needle) => !needle.occursIn(block));
+    return lacking.length === 0 ? STOP : undefined;
+  });
+  return lacking.length === 0;
+}
+
 function* blocksOf(file: OpenFile, buffer: Buffer, overlap: number): Generator<Buffer> {
   const { size } = file.stat;
   for (let start = 0, end = 0; end < size; start = end - overlap) {

@@ -40,6 +40,8 @@ export interface Log {
   backward(marker?: Marker): Iterable<Batch>;
   /** Oldest first, from the start of a line. */
   forward(from: number, marker?: Marker): Iterable<Batch>;
+  /** Where the lines are JSON that is cheaper to fetch than to read: all of it, in blocks that split no line. */
+  blocks?(): Iterable<Uint8Array>;
   /** Differs once the lines before this position have been replaced. */
   fingerprint(position: number): number;
 }

@@ -4,11 +4,13 @@ import type { Batch, Line, Log } from "./log";
 /** A row of a database, as a line without its place. */
 export type Row = Pick<Line, "size" | "entry" | "isUnsettled">;
 
-/** How the rows of one session are fetched. Both give `undefined` for a key whose row has been deleted since. */
+/** How the rows of one session are fetched. A key whose row has been deleted since gives `undefined`. */
 export interface Rows<Key> {
   read(keys: readonly Key[]): readonly (Row | undefined)[];
   /** For each row, a short text that changes whenever the row does. */
   stamps(keys: readonly Key[]): readonly (string | undefined)[];
+  /** The rows' JSON, in any order. */
+  bytes(keys: readonly Key[]): Iterable<Uint8Array>;
 }
 
 // A state is mostly decided by the last two or three rows, and a row can be large.
@@ -49,6 +51,12 @@ export class RowLog<Key> implements Log {
       const end = Math.min(this.size, start + count);
       yield { lines: this.lines(start, end), reached: end };
       start = end;
+    }
+  }
+
+  *blocks(): Generator<Uint8Array> {
+    for (let start = 0; start < this.size; start += MOST_BATCH_ROWS) {
+      yield* this.rows.bytes(this.keys.slice(start, start + MOST_BATCH_ROWS));
     }
   }
 

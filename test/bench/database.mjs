@@ -51,7 +51,12 @@ async function libraryJobs(home, emptyHome) {
   const { cursor } = (await readConversation(newest, { ...at(home), last: 1 }))._unsafeUnwrap();
   const turns = (SESSIONS - 1 + LONG) * TURNS;
   const jobs = [
-    ["`mapSessions`, no database", 99, () => map({ ...at(emptyHome), backends: ["opencode", "kilo"] }), (v) => !v.rows[0]],
+    [
+      "`mapSessions`, no database",
+      99,
+      () => map({ ...at(emptyHome), backends: ["opencode", "kilo"] }),
+      (v) => !v.rows[0],
+    ],
     ["`mapSessions`, newest 20 of all time", 15, map, ({ rows }) => rows[0].nativeId === newest],
     ["`mapSessions`, the last day", 15, () => map({ sinceSeconds: 86_400 }), ({ rows }) => rows.length === 20],
     [

@@ -45,10 +45,14 @@ export class MapFilter {
     return quietMs < IDLE_MS ? "active" : quietMs < DONE_MS ? "idle" : "done";
   }
 
+  /** Whether every session in the window is wanted whatever it holds. */
+  get wantsAll(): boolean {
+    return this.options.all === true && !this.looksInside;
+  }
+
   /** Whether a session is wanted whatever it holds. */
   wantsUnread({ writtenMs }: Dated): boolean {
-    const { project, states, live, all } = this.options;
-    return !project && !states && !live && (all === true || this.activity(writtenMs) !== "done");
+    return this.wantsAll || (!this.looksInside && this.activity(writtenMs) !== "done");
   }
 
   wantsFacts({ cwd, parent, writtenBy }: SessionFacts): boolean {
@@ -66,6 +70,11 @@ export class MapFilter {
       row.phase !== "working" &&
       row.phase !== "blocked";
     return Boolean(all || states || live) || !isSettled || this.activity(writtenMs) !== "done";
+  }
+
+  private get looksInside(): boolean {
+    const { project, states, live } = this.options;
+    return Boolean(project || states || live);
   }
 
   private wantsBackend(backend: string): boolean {

@@ -32,16 +32,18 @@ class DatabaseReader implements Reader {
   }
 
   async list(homes: readonly string[], query: Query, scope: CallScope): Promise<SessionRef[]> {
-    // A backup or another channel's database can hold the same session.
+    // A backup or another channel's database can hold the same session, which no count could tell.
     const refs = new Map<string, SessionRef>();
-    for (const path of new Set(homes.flatMap((home) => databasesIn(home, this.product, scope)))) {
+    const paths = new Set(homes.flatMap((home) => databasesIn(home, this.product, scope)));
+    const cut = paths.size === 1 ? query.cut : undefined;
+    for (const path of paths) {
       try {
         const store = await openStore(path, scope);
         if (!store) {
           scope.report("unrecognised", path, UNKNOWN_DATABASE);
           continue;
         }
-        for (const listed of listSessions(store, query)) {
+        for (const listed of listSessions(store, { ...query, cut })) {
           const rival = refs.get(listed.id);
           if (!rival || rival.stat.modifiedMs < listed.modifiedMs) refs.set(listed.id, this.refTo(listed, store));
         }

@@ -89,6 +89,19 @@ class Messages implements Rows<number> {
     return this.select(stamp, rowIds).map((row) => row && String(row.stamp));
   }
 
+  bytes(rowIds: readonly number[]): Uint8Array[] {
+    const { database, layout } = this.store;
+    const bytesIn = (table: string, where: string): string =>
+      `SELECT CAST(data AS blob) AS bytes FROM ${table} WHERE ${where} AND octet_length(data) <= ${MAX_LINE_BYTES}`;
+    const wanted = "rowid IN (SELECT value FROM json_each(?1))";
+    // Version 1 keeps all text in parts.
+    const ofMessages = layout.version === 2 ? [bytesIn(layout.messages, wanted)] : [];
+    const inMessages = `message_id IN (SELECT id FROM ${layout.messages} WHERE ${wanted})`;
+    const ofParts = layout.parts ? [bytesIn(layout.parts.table, inMessages)] : [];
+    const rows = database.query([...ofMessages, ...ofParts].join(" UNION ALL "), JSON.stringify(rowIds));
+    return rows.flatMap(({ bytes }) => (bytes instanceof Uint8Array ? [bytes] : []));
+  }
+
   /** A deleted row's number may have gone to another session. */
   private select(columns: string, rowIds: readonly number[]): (DatabaseRow | undefined)[] {
     const { database, layout } = this.store;

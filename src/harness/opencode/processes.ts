@@ -37,7 +37,7 @@ export function processRulesOf(product: Product): ProcessRules {
           const store = await openStore(path, scope);
           const claims = store ? claimsIn(store) : [];
           const service = claims.length > 0 ? await serviceOf(path, witness) : null;
-          if (service) ties.push(...tiesTo(service, claims, path));
+          if (service) ties.push(...tiesTo(service, claims));
         } catch {
           // Whoever reads the database says what is wrong with it.
           scope.throwIfAborted();
@@ -72,7 +72,7 @@ function claimsIn({ database, layout, columns }: Store): Claim[] {
 }
 
 // An older mark is that of a service that was killed.
-function tiesTo({ pid, startedMs }: Candidate, claims: readonly Claim[], path: string): Tie[] {
+function tiesTo({ pid, startedMs }: Candidate, claims: readonly Claim[]): Tie[] {
   return claims
     .filter(({ writtenMs }) => startedMs !== null && startedMs <= writtenMs + CLOCK_SLACK_MS)
     .map(({ nativeId }) => ({
@@ -80,7 +80,6 @@ function tiesTo({ pid, startedMs }: Candidate, claims: readonly Claim[], path: s
       nativeId,
       status: "running",
       pid,
-      path,
       reattaches: true,
       isPartial: true,
     }));
