@@ -1,41 +1,20 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { openDatabase } from "../../src/system/node-database";
 import { hasSqlite } from "../../src/system/node-sqlite";
-import { describeWithSqlite, openWriter } from "../support/sqlite";
+import { describeWithSqlite, kill, openWriter, ownLocks, startWriter, write } from "../support/sqlite";
 
 const ONE_ROW = "CREATE TABLE notes (text); INSERT INTO notes VALUES ('first');";
-const WRITER = `
-  const database = new (require("node:sqlite").DatabaseSync)(process.argv[1]);
-  process.on("message", (sql) => process.send(database.exec(sql) ?? "done"));`;
+const IN_LOG = `PRAGMA journal_mode = WAL; ${ONE_ROW}`;
 
 const newPath = (name = "a.db"): string => join(fs.mkdtempSync(join(homedir(), "db-")), name);
 
 function closedDatabase(path: string = newPath()): string {
   openWriter(path, ONE_ROW).close();
   return path;
-}
-
-/** A program of its own, which never waits for a lock: a blocked write ends it. */
-async function startWriter(path: string, sql = `PRAGMA journal_mode = WAL; ${ONE_ROW}`): Promise<ChildProcess> {
-  const child = spawn(process.execPath, ["--no-warnings", "-e", WRITER, path], { stdio: [0, 1, 2, "ipc"] });
-  onTestFinished(() => void child.kill());
-  await write(child, sql);
-  return child;
-}
-
-async function write(child: ChildProcess, sql: string): Promise<void> {
-  child.send(sql);
-  await once(child, "message");
-}
-
-async function kill(child: ChildProcess): Promise<void> {
-  child.kill("SIGKILL");
-  await once(child, "exit");
 }
 
 function notesIn(path: string): unknown[] {
@@ -52,9 +31,6 @@ function everyByteBeside(path: string): unknown[] {
   return files.map((file) => [file, fs.statSync(file).mtimeMs, fs.readFileSync(file, "hex")]);
 }
 
-const ownLocks = (): string[] =>
-  (fs.readFileSync("/proc/locks", "utf8").match(new RegExp(`POSIX.* ${process.pid} .*`, "g")) ?? []).sort();
-
 it("knows which Nodes can open a database without a write", () => {
   expect(["20.20.2", "22.14.0", "23.9.0"].filter((version) => hasSqlite(version))).toEqual([]);
   expect(["22.15.0", "23.10.0", "24.0.0"].filter((version) => !hasSqlite(version))).toEqual([]);
@@ -70,8 +46,8 @@ describeWithSqlite("a database on disk", () => {
   it.each(["closed", "open", "killed"])("changes no byte when its program is %s", async (state) => {
     const path = newPath();
     if (state === "closed") closedDatabase(path);
-    else if (state === "open") await startWriter(path);
-    else await kill(await startWriter(path));
+    else if (state === "open") await startWriter(path, IN_LOG);
+    else await kill(await startWriter(path, IN_LOG));
     const before = everyByteBeside(path);
     expect(before).toHaveLength(state === "closed" ? 1 : 3);
     expect(notesIn(path)).toEqual(["first"]);
@@ -86,14 +62,14 @@ describeWithSqlite("a database on disk", () => {
 
   it("finds the log of a linked database", async () => {
     const [real, link] = [newPath(), newPath()];
-    await startWriter(real);
+    await startWriter(real, IN_LOG);
     fs.symlinkSync(real, link);
     expect(notesIn(link)).toEqual(["first"]);
   });
 
   it("neither waits for an open write nor holds one up, and sees each commit", async () => {
     const path = newPath();
-    const writer = await startWriter(path);
+    const writer = await startWriter(path, IN_LOG);
     const database = openDatabase(path);
     await write(writer, "BEGIN IMMEDIATE; INSERT INTO notes VALUES ('second')");
     expect(database.query("SELECT * FROM notes")).toHaveLength(1);
@@ -155,7 +131,7 @@ describeWithSqlite("a database on disk", () => {
 
   it.runIf(process.platform === "linux")("closes nothing beside another copy of SQLite, and opens once", async () => {
     const path = newPath();
-    await startWriter(path);
+    await startWriter(path, IN_LOG);
     // All that shows of another copy is its own descriptor.
     fs.openSync(`${path}-shm`, "r");
     expect(() => notesIn(path)).toThrow(/another copy of SQLite/);
