@@ -19,6 +19,7 @@ const RUNS = {
     ["peek", "1a2b0002"],
     ["show", GARDEN_ID],
     ["search", "mend"],
+    ["usage", "-a"],
   ],
   "sitrep-handoff": [["hosts"], ["inbox", "list"], ["inspect", "--role", "developer", "--prompt", "explain-error"]],
 };

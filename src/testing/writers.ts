@@ -63,7 +63,7 @@ export const writeClaude: Writer = ({ id, cwd, steps, model, title, at }) => {
   const user = (content: unknown): object[] => [{ type: "user", message: { role: "user", content } }];
   const assistant = (blocks: object[], stop_reason: string, tokens: number): object[] => {
     const message = {
-      id: `msg_${++messages}`,
+      id: `msg_${id}_${++messages}`,
       role: "assistant",
       model,
       stop_reason,

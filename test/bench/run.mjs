@@ -6,11 +6,12 @@ import { parseArgs } from "node:util";
 import { commands, handoffCommands } from "./commands.mjs";
 import { database } from "./database.mjs";
 import { handoffFunctions } from "./handoff.mjs";
+import { history } from "./history.mjs";
 import { Home } from "./home.mjs";
 import { functions, growth, peers } from "./library.mjs";
 import { processes } from "./processes.mjs";
 
-const PARTS = { commands, database, peers, functions, growth, processes, handoffCommands, handoffFunctions };
+const PARTS = { commands, database, peers, functions, growth, processes, history, handoffCommands, handoffFunctions };
 const options = { sizes: { type: "string", default: "50,1000,10000" }, seed: { type: "string", default: "1" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 if (positionals.some((name) => !(name in PARTS))) throw new Error(`choose from ${Object.keys(PARTS).join(", ")}`);

@@ -2,8 +2,8 @@ import { describe, expect, it } from "vitest";
 import { size } from "../../src/cli/report/cells";
 import { shortIds } from "../../src/cli/report/short-ids";
 import type { Step } from "../../src/testing";
-import { BIN, run, sitrep } from "../support/command";
-import { onDisk, RUNNING, TOOLS, type World } from "../support/world";
+import { onTerminal, sitrep } from "../support/command";
+import { onDisk, RUNNING, type World } from "../support/world";
 
 const TITLE = "Move the invoices to the new schema, then backfill every old row";
 const ASKING: Step[] = [
@@ -28,13 +28,6 @@ function seventy(working = 3): { world: World; current: string[] } {
   world.pidFile(process.pid, open, { status: "idle" });
   for (let n = current.length + 1; n < 70; n++) add([{ user: TITLE }, { reply: "done" }], n);
   return { world, current: [...current, open].map((id) => id.slice(0, 8)) };
-}
-
-/** The lines that a terminal of this size gets. */
-async function onTerminal(world: World, columns: number, rows: number, flags = ""): Promise<string[]> {
-  const command = `stty cols ${columns} rows ${rows}; "${process.execPath}" "${BIN}" ${flags}`;
-  const env = { ...TOOLS, HOME: world.system.home(), NO_COLOR: "1" };
-  return (await run("script", ["-qec", command, "/dev/null"], { env })).stdout.trimEnd().split("\r\n");
 }
 
 describe.runIf(process.platform === "linux")("bare sitrep on a terminal", () => {

@@ -2,7 +2,7 @@ import { type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import type { World } from "./world";
+import { TOOLS, type World } from "./world";
 
 export const BIN = resolve("bin/sitrep.js");
 
@@ -21,4 +21,17 @@ export async function run(command: string, args: readonly string[], options: Spa
 /** Runs the built command with the world's home, and no other environment than the world's. */
 export function sitrep({ system, env }: World, ...args: string[]): Promise<Ran> {
   return run(process.execPath, [BIN, ...args], { cwd: system.home(), env: { HOME: system.home(), ...env } });
+}
+
+/** The lines that a terminal of this size gets. */
+export async function onTerminal(
+  world: World,
+  columns: number,
+  rows: number,
+  flags = "",
+  more = {},
+): Promise<string[]> {
+  const command = `stty cols ${columns} rows ${rows}; "${process.execPath}" "${BIN}" ${flags}`;
+  const env = { ...TOOLS, HOME: world.system.home(), NO_COLOR: "1", ...more };
+  return (await run("script", ["-qec", command, "/dev/null"], { env })).stdout.trimEnd().split("\r\n");
 }

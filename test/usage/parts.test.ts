@@ -35,7 +35,7 @@ describe("list prices", () => {
           cache_write_tokens: cacheWrite,
           cache_write_1h_tokens: cacheWriteHour,
         };
-        const priceContext = serviceTier ? { service_tier: serviceTier } : {};
+        const priceContext: Record<string, string> = serviceTier ? { service_tier: serviceTier } : {};
         const expected = calcPrice(usage, model.id, { providerId: provider, timestamp: new Date(atMs), priceContext });
         fc.pre(expected !== null);
         const request = {

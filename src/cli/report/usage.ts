@@ -1,6 +1,6 @@
 import type { Grouping, Usage, UsageTotals } from "../../index";
 import { oneLine } from "../../text/printable";
-import { clip, type Screen, wrap } from "./screen";
+import { clip, clipPath, type Screen, wrap } from "./screen";
 import { faults, plural } from "./words";
 
 interface Column {
@@ -29,7 +29,7 @@ export function usageReport(usage: Usage, screen: Screen, by: Grouping): string 
   const window = since === null ? "" : ` since ${since.slice(0, 16).replace("T", " ")} UTC`;
   const notes = [
     groups.length === 0 && `No requests${window}${since === null ? "" : "; --since and --all reach further back"}.`,
-    groups.length > 0 && `Requests${window || " of all time"}. Cost is an estimate at list prices, not a bill.`,
+    groups.length > 0 && `Requests${window || " of all time"}. Cost is a list-price estimate, not a bill.`,
     total.unpriced > 0 &&
       `* ${plural(total.unpriced, "request")} unpriced, and not in the cost: the model has no known price.`,
     uncounted.length > 0 && `Not counted, because they record no tokens: sessions of ${uncounted.join(", ")}.`,
@@ -60,7 +60,7 @@ function table({ groups, total }: Usage, screen: Screen, by: Grouping): string[]
   const barCells = screen.columns ? Math.min(BAR_CELLS.most, roomLeft() - keyCells - GAP.length) : 0;
   const bars = barCells >= BAR_CELLS.least ? barsOf(groups, barCells, screen) : [];
   return keys.map((key, row) => {
-    const name = by === "project" ? clipStart(key, keyCells, screen) : clip(screen, key, keyCells);
+    const name = by === "project" ? clipPath(screen, key, keyCells) : clip(screen, key, keyCells);
     const line = [
       name + " ".repeat(Math.max(0, keyCells - screen.size(name))),
       ...columns.map((column) => column[row]),
@@ -80,17 +80,6 @@ function barsOf(groups: readonly UsageTotals[], cells: number, { isPlain }: Scre
     const eighths = size && Math.ceil((size / largest) * cells * 8);
     return isPlain ? "#".repeat(Math.ceil(eighths / 8)) : `${"█".repeat(eighths >> 3)}${EIGHTHS[eighths % 8]}`.trim();
   });
-}
-
-// The end of a path says the most.
-function clipStart(path: string, cells: number, screen: Screen): string {
-  const parts = path.split("/").slice(-64);
-  let shown = parts.join("/");
-  while (screen.size(shown) > cells && parts.length > 1) {
-    parts.shift();
-    shown = `.../${parts.join("/")}`;
-  }
-  return clip(screen, shown, cells);
 }
 
 function alignRight(cells: readonly string[]): string[] {
