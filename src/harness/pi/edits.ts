@@ -1,8 +1,9 @@
+import { filesInPatch } from "../../format/inputs";
 import { asObject, asObjects, asText, type Entry } from "../../source/json";
 
 const EDIT_TOOLS = new Set<unknown>(["edit", "write", "apply_patch"]);
-// Some forms of OMP's `edit` take one text, which names its files in headers.
-const FILE_HEADER = /^(?:\[(.+)#[0-9A-Fa-f]{4}\]|\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+))$/gm;
+// OMP's `edit` can take one text, a patch or its own hashline form, which names its files in headers.
+const HASHLINE_HEADER = /^\[(.+)#[0-9A-Fa-f]{4}\]$/gm;
 // OMP's `write` also reaches its scratch files (`local://`) and its other tools (`xd://`).
 const URL = /^[a-z][\w+-]+:\/\//i;
 
@@ -25,9 +26,9 @@ function ownEdits({ name, arguments: args }: Entry, details: Entry): unknown[] {
   if (files.some(({ path, resolvedPath }) => path ?? resolvedPath)) {
     return files.flatMap((file) => (file.isError ? [] : [file.sourcePath, file.path ?? file.resolvedPath]));
   }
-  const headers = [...(asText(input.input) ?? "").matchAll(FILE_HEADER)].map((match) => match[1] ?? match[2]);
+  const headers = [...(asText(input.input) ?? "").matchAll(HASHLINE_HEADER)].map((match) => match[1]);
   const entries = asObjects(input.edits).flatMap(({ path, rename }) => [path, rename]);
-  return [input.path ?? input.file_path, ...entries, ...headers];
+  return [input.path ?? input.file_path, ...entries, ...headers, ...filesInPatch(input)];
 }
 
 /** `ast_edit` only proposes. Its changes are made by a later `resolve`, which is a tool or a device of `write`. */

@@ -113,7 +113,7 @@ export class StepDecoder {
     const editsOf = (call: Entry): string[] =>
       editedFiles(call, asObject(this.results.get(call.id)), this.setting.home);
     const { events, isCalling } = blockEvents(blocks, reply.provider, editsOf, at);
-    this.events.push(...events, ...modelAndSize(reply));
+    for (const event of events.concat(modelAndSize(reply))) this.events.push(event);
     if (isRetried || isSilent || stopReason === "deferred") return;
     if (stopReason === "aborted") this.end("interrupted", at);
     else if (stopReason === "error") {
