@@ -50,11 +50,11 @@ export function resolveFrom(cwd: string | null, path: string): string {
 }
 
 function withOptions(asked: unknown): string {
-  const { question = asked, prompt, options, choices } = asObject(asked);
+  const { question = asked, prompt, title, options, choices } = asObject(asked);
   const labels = [options ?? choices]
     .flat()
     .flatMap((option) => asText(option) ?? asText(asObject(option).label) ?? []);
-  const text = asText(question) ?? asText(prompt) ?? "";
+  const text = asText(question) ?? asText(prompt) ?? asText(title) ?? "";
   return labels.length > 0 ? `${text} [${labels.join(" / ")}]` : text;
 }
 
