@@ -1,6 +1,8 @@
-import { expect, it } from "vitest";
-import { mapSessions, traceChildren } from "../../src/index";
+import { readFileSync } from "node:fs";
+import { describe, expect, it, vi } from "vitest";
+import { mapSessions, readConversation, traceChildren } from "../../src/index";
 import { mapRows, peek, texts, value } from "../support/calls";
+import { Follower, wholeRead } from "../support/follower";
 import { inMemory, jsonl, RUNNING } from "../support/world";
 import { zstdFrame } from "../support/zstd";
 
@@ -173,4 +175,107 @@ it("nests a subagent, skips the history it copied, and keeps one without a paren
   expect((await value(traceChildren(parent.id, { system: world.system }))).children).toMatchObject([
     { nativeId: child.id, state: "tool-running", task: "fix the parser" },
   ]);
+});
+
+it.each(["plain-turn", "code-mode", "goal", "local-commands", "goes-on", "editors-and-agents"])(
+  "reads %s the same when its lines are long enough to be passed over unparsed",
+  async (name) => {
+    const world = inMemory();
+    const padded = readFileSync(`fixtures/codex/${name}.jsonl`, "utf8").replaceAll(
+      "}\n",
+      `,"pad":"${"x".repeat(600)}"}\n`,
+    );
+    const { items } = JSON.parse(readFileSync(`fixtures/codex/${name}.expected.json`, "utf8"));
+    const path = world.files.addFile(".codex/sessions/rollout-x.jsonl", padded);
+    expect(await wholeRead(path, { system: world.system, thinking: true })).toMatchObject(items);
+  },
+);
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 1440 * MINUTE_MS;
+
+/** The id of a thread that was created then. */
+function idAt(ms: number): string {
+  const time = ms.toString(16).padStart(12, "0");
+  return `${time.slice(0, 8)}-${time.slice(8)}-7000-8000-000000000000`;
+}
+const rollout = (name: string, folder = "sessions") => `.codex/${folder}/rollout-2026-01-01T00-00-00-${name}.jsonl`;
+const numbered = (first: number, ...lines: object[]) =>
+  jsonl(...lines.map((line, index) => ({ ordinal: first + index, ...line })));
+
+describe("history_base", () => {
+  const [id, rewindId] = [idAt(1e12), idAt(2e12)];
+  const kept = numbered(0, meta({ id }), ...turn("kept", "a"));
+  const base = kept + numbered(5, ...turn("lost", "b"));
+  const reference = { thread_id: id, end_ordinal_exclusive: 5, end_byte_offset: kept.length };
+  const rewind = numbered(5, meta({ id, history_base: reference }), ...turn("new", "c"));
+  const looping = numbered(0, meta({ id, history_base: { ...reference, thread_id: rewindId } }), ...turn("kept", "a"));
+
+  it.each<[string, string, string | Uint8Array, string[], string | null]>([
+    ["is archived and compressed", `${rollout(id, "archived_sessions")}.zst`, zstdFrame(base), ["kept", "new"], null],
+    ["was saved with CRLF", rollout(id), base.replaceAll("\n", "\r\n"), ["kept", "new"], null],
+    ["is gone", "elsewhere", base, ["new"], "is gone"],
+    ["is damaged", `${rollout(id)}.zst`, zstdFrame(base).subarray(0, 40), ["new"], "cannot be read"],
+    ["is cut short", rollout(id), kept.slice(0, -20), ["kept", "new"], "has been shortened"],
+    ["names its own heir", rollout(id), looping, ["kept", "new"], "leads back to itself"],
+  ])("of a rollout that %s", async (_, basePath, content, prompts, problem) => {
+    const { system } = inMemory();
+    system.addFile(basePath, content, system.now() - 1000);
+    const path = system.addFile(rollout(`${id}_${rewindId}`), rewind);
+    const { items, diagnostics } = await value(readConversation(id, { system }));
+    expect(items.flatMap((each) => (each.kind === "message" && each.author === "person" ? each.text : []))).toEqual(
+      prompts,
+    );
+    expect(diagnostics.filter((each) => each.path === path).map(({ message }) => message)).toEqual(
+      problem ? [expect.stringContaining(problem)] : [],
+    );
+    expect(system.openFiles).toBe(0);
+  });
+
+  it("keeps a follower right through a rewind", async () => {
+    const { system } = inMemory();
+    system.addFile(rollout(id), base, system.now() - 1000);
+    const follower = new Follower(id, { system });
+    await follower.catchUp();
+    system.addFile(rollout(`${id}_${rewindId}`), rewind);
+    await follower.catchUp();
+    expect(follower.items.flatMap((each) => (each.kind === "message" ? each.text : []))).toEqual([
+      "kept",
+      "a",
+      "new",
+      "c",
+    ]);
+  });
+
+  it("lists no thread whose only prompt was taken back, but one that inherits a prompt", async () => {
+    const { system } = inMemory();
+    system.addFile(rollout(id), base, system.now() - 1000);
+    system.addFile(rollout(`${id}_${rewindId}`), numbered(0, meta({ id })));
+    expect(await value(mapSessions({ system }))).toMatchObject({ rows: [], diagnostics: [] });
+    system.addFile(rollout(`${id}_${rewindId}`), numbered(5, meta({ id, history_base: reference })));
+    expect(await value(mapSessions({ system }))).toMatchObject({ rows: [{ task: "kept" }], diagnostics: [] });
+  });
+});
+
+it("opens few rollouts to find the subagents of an old thread that was resumed and rewound", async () => {
+  const { system } = inMemory();
+  const startMs = system.now() - 300 * DAY_MS;
+  const add = (name: string, fields: object, ...turnTimes: number[]) => {
+    const stamped = (ms: number, lines: object[]) => lines.map((line) => ({ timestamp: new Date(ms), ...line }));
+    const turns = turnTimes.flatMap((ms) => stamped(ms, turn("a", "b")));
+    const header = stamped(turnTimes[0] ?? 0, [meta({ id: name.slice(0, 36), ...fields })]);
+    system.addFile(rollout(name), jsonl(...header, ...turns), Math.max(...turnTimes));
+  };
+  const parent = idAt(startMs);
+  const visits = [0, 100, 299].map((day) => startMs + day * DAY_MS);
+  add(parent, {}, ...visits.slice(0, 2));
+  add(`${parent}_${idAt(startMs + 299 * DAY_MS)}`, {}, ...visits.slice(2));
+  const children = visits.map((ms) => ms + MINUTE_MS);
+  for (const ms of children) add(idAt(ms), { parent_thread_id: parent }, ms);
+  for (let day = 0.5; day < 300; day++) add(idAt(startMs + day * DAY_MS), {}, startMs + day * DAY_MS);
+
+  const open = vi.spyOn(system, "open");
+  const trace = await value(traceChildren(parent, { system }));
+  expect(trace.children.map(({ nativeId }) => nativeId).sort()).toEqual(children.map(idAt));
+  expect(new Set(open.mock.calls.map(([path]) => path)).size).toBeLessThan(12);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { traceChildren } from "../../src/index";
+import { mapSessions, traceChildren } from "../../src/index";
 import { peek, value } from "../support/calls";
 import { inMemory, jsonl, RUNNING } from "../support/world";
 
@@ -57,4 +57,47 @@ it("knows a launch's tool from the start of its execution alone", async () => {
   };
   world.files.append(path, jsonl(start, end));
   expect((await value(traceChildren(path, { system: world.system }))).unanswered).toMatchObject([{ nonce }]);
+});
+
+const replied = { type: "assistant.message", data: { content: "done" } };
+const started = { type: "subagent.started", agentId: "sub", data: { executionMode: "background" } };
+
+it.each<[string, object[], string]>([
+  ["still runs", [started, replied], "working"],
+  ["has failed", [started, { type: "subagent.failed", agentId: "sub" }, replied], "finished"],
+  ["ended with its program", [started, replied, { type: "session.shutdown" }], "finished"],
+  ["was killed with its program", [started, replied, { type: "session.resume" }], "finished"],
+  [
+    "runs as a client joins",
+    [started, replied, { type: "session.resume", data: { sessionWasActive: true } }],
+    "working",
+  ],
+  [
+    "was aborted as it asked",
+    [{ ...requested, agentId: "sub" }, { type: "abort", agentId: "sub" }, replied],
+    "finished",
+  ],
+])("gives the phase of a session whose subagent %s", async (_, lines, phase) => {
+  expect((await read(...lines)).phase).toBe(phase);
+});
+
+it("takes the folder from workspace.yaml when the move is far back", async () => {
+  const world = inMemory();
+  const { path } = world.session("copilot");
+  const filler = Array.from({ length: 100 }, () => ({ type: "system.message", data: { content: "x".repeat(9000) } }));
+  world.files.append(path, jsonl({ type: "session.context_changed", data: { cwd: "/new: place" } }, ...filler));
+  world.files.addFile(`${path}/../workspace.yaml`, 'id: a\ncwd: "/new: place"\n');
+  expect((await peek(world, path)).cwd).toBe("/new: place");
+});
+
+it("lists a session of the flat layout once, and none in which nothing was asked", async () => {
+  const world = inMemory();
+  const [flat, moved] = [world.session("copilot"), world.session("copilot", { age: 1 })];
+  world.files.remove(`${flat.path}/..`);
+  for (const { id, text } of [flat, moved]) world.files.addFile(`.copilot/session-state/${id}.jsonl`, text);
+  world.session("copilot", { steps: [] });
+  expect(await value(mapSessions({ system: world.system }))).toMatchObject({
+    rows: [{ nativeId: flat.id }, { transcriptPath: moved.path }],
+    diagnostics: [],
+  });
 });

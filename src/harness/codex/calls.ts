@@ -29,7 +29,7 @@ export class Calls {
     const input = body.input ?? body.action ?? argumentsOf(body);
     const script = Script.of(name, input);
     const edits = name === "apply_patch" ? filesInPatch(input) : patchedByShell(asObject(input));
-    const summary = script ? script.summary : edits.join(", ");
+    const summary = script ? script.summary : edits.join(", ") || commandText(asObject(input).command);
     const id = body.call_id ?? body.id;
     this.open.set(id, { index: this.events.length, script, hasFailed: false, changes: [] });
     const asks = name === "request_user_input" || name === "request_permissions";
