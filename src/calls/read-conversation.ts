@@ -114,7 +114,7 @@ async function readPage(
   const body = await session.body();
   const pager = new Pager(
     body,
-    new Decoder(body.grammar, session.path, scope),
+    new Decoder(body.grammar, session.path, scope, "items"),
     { thinking, maskSecrets, cwd },
     scope,
     sink,

@@ -28,6 +28,8 @@ export interface Branch {
 export interface Grammar {
   /** Long lines whose head matches are `IGNORED` unparsed. */
   readonly bookkeeping?: RegExp | undefined;
+  /** In its place where only items are wanted. It also matches lines that tell no more than the model or the size. */
+  readonly bookkeepingForItems?: RegExp | undefined;
   /** A line's `head` is cheaper than its `entry`, which is otherwise parsed only once its step is wanted. */
   place(line: Line): Place;
   /**

@@ -29,22 +29,26 @@ export class Decoder {
   /** How many lines have been decoded. */
   records = 0;
   isMalformed = false;
+  private readonly bookkeeping: RegExp | undefined;
 
   constructor(
     private readonly grammar: Grammar,
     private readonly path: string,
     private readonly scope: CallScope,
-  ) {}
+    wanted: "all" | "items" = "all",
+  ) {
+    this.bookkeeping = (wanted === "items" && grammar.bookkeepingForItems) || grammar.bookkeeping;
+  }
 
   place(line: Line): Place {
     if (line.size > MAX_LINE_BYTES) {
       this.scope.reportThrown(this.path, new TooLarge("a line", MAX_LINE_BYTES));
       return IGNORED;
     }
-    if (isBookkeeping(line, this.grammar.bookkeeping)) return IGNORED;
+    if (isBookkeeping(line, this.bookkeeping)) return IGNORED;
     const place = this.grammar.place(line);
     // A grammar ignores what it cannot read, which must still be reported.
-    if (place === IGNORED && !this.grammar.bookkeeping?.test(line.head)) this.entryOf(line);
+    if (place === IGNORED && !this.bookkeeping?.test(line.head)) this.entryOf(line);
     return place;
   }
 

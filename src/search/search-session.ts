@@ -38,7 +38,7 @@ async function searchItems(
   );
   /** The numbers of the items whose calls have not ended. */
   const running = new Set<number>();
-  const cutter = cutForward(new Decoder(body.grammar, path, scope), (step) => {
+  const cutter = cutForward(new Decoder(body.grammar, path, scope, "items"), (step) => {
     const firstNew = fold.nextIndex;
     const lowestChanged = fold.take({ ...step, events: step.events.map((event) => findings.trim(event)) });
     const changed = lowestChanged < firstNew ? [...running] : [];
