@@ -220,7 +220,10 @@ export const writeCopilot: Writer = ({ id, cwd, steps, model, title, at }) => {
       path: `${folder}/events.jsonl`,
       text: jsonLines([start, ...entries].map((entry) => ({ ...entry, timestamp: at }))),
     },
-    ...(title ? [{ path: `${folder}/workspace.yaml`, text: `id: ${id}\nname: ${JSON.stringify(title)}\n` }] : []),
+    {
+      path: `${folder}/workspace.yaml`,
+      text: `id: ${id}\ncwd: ${/^[\w/.-]+$/.test(cwd) ? cwd : JSON.stringify(cwd)}\nname: ${JSON.stringify(title ?? "")}\n`,
+    },
   ];
 };
 

@@ -84,7 +84,7 @@ it.each<[string, object[], string]>([
 it("takes the folder from workspace.yaml when the move is far back", async () => {
   const world = inMemory();
   const { path } = world.session("copilot");
-  const filler = Array.from({ length: 100 }, () => ({ type: "system.message", data: { content: "x".repeat(9000) } }));
+  const filler = Array.from({ length: 200 }, () => ({ type: "system.message", data: { content: "x".repeat(9000) } }));
   world.files.append(path, jsonl({ type: "session.context_changed", data: { cwd: "/new: place" } }, ...filler));
   world.files.addFile(`${path}/../workspace.yaml`, 'id: a\ncwd: "/new: place"\n');
   expect((await peek(world, path)).cwd).toBe("/new: place");

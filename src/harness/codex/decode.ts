@@ -3,17 +3,17 @@ import { type Branch, CLOSES, FOLLOWS, type Grammar, IGNORED, OPENS, type Place 
 import { asCount, type Entry } from "../../source/json";
 import type { Line } from "../../source/log";
 import { unmarkedPrompt } from "./messages";
-import { BOOKKEEPING, isResponse, type Part, partOf, UNMARKED_BOOKKEEPING } from "./roles";
-import { type Dialect, StepDecoder } from "./step";
+import { type Dialect, isResponse, MARKED_BOOKKEEPING, type Part, partOf, UNMARKED_BOOKKEEPING } from "./roles";
+import { StepDecoder } from "./step";
 
 /** Codex, from the bare items of its first layout to the numbered lines of today's. */
 export function codexGrammar(dialect: Dialect): Grammar {
   return {
-    bookkeeping: dialect.hasTurnMarkers ? BOOKKEEPING : UNMARKED_BOOKKEEPING,
+    ...(dialect.hasTurnMarkers ? MARKED_BOOKKEEPING : UNMARKED_BOOKKEEPING),
     place: (line) => (line.start < dialect.ownStart ? IGNORED : place(line.entry, dialect)),
     decode: (entries) => new StepDecoder(dialect).decode(entries),
     idOf: ({ ordinal }) => (typeof ordinal === "number" ? `n${ordinal}` : null),
-    branch: (keep) => withoutRollbacks(keep, dialect),
+    ...(dialect.mayRollBack && { branch: (keep) => withoutRollbacks(keep, dialect) }),
   };
 }
 

@@ -59,12 +59,13 @@ function open(file: TranscriptFile, scope: CallScope): FileSession | null {
     },
     async body() {
       const hasTurnMarkers = line.ordinal !== undefined || startsWithMarker(file);
+      const mayRollBack = meta.history_mode !== "paginated";
       const whole = await withHistory(file, meta, bases, scope);
       const log = whole === file.log.file ? file.log : new FileLog(whole, scope.spareBuffers);
       const ownStart = isSubagent ? await startOfOwnLines(log, meta, scope) : 0;
       const bodyOf = (part: Log): Body => ({
         log: part,
-        grammar: codexGrammar({ hasTurnMarkers, isSubagent, ownStart: ownStart - (log.size - part.size) }),
+        grammar: codexGrammar({ hasTurnMarkers, isSubagent, mayRollBack, ownStart: ownStart - (log.size - part.size) }),
       });
       return log === file.log ? bodyOf(log) : { ...bodyOf(log), own: bodyOf(file.log) };
     },

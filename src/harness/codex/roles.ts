@@ -1,5 +1,18 @@
 // What each line of a rollout is for. A type that is not named here is bookkeeping, or repeats another line.
-import { asObject, atTopLevel, type Entry } from "../../source/json";
+import { type Event, modelAndUsage } from "../../format/events";
+import type { Grammar } from "../../format/grammar";
+import { asCount, asObject, asText, atTopLevel, type Entry } from "../../source/json";
+
+/** What differs between rollouts. */
+export interface Dialect {
+  /** Whether turns are marked by `task_started` and `task_complete`, and their text is also written as events. */
+  readonly hasTurnMarkers: boolean;
+  readonly isSubagent: boolean;
+  /** Whether a rewind is a line, and not a new rollout. */
+  readonly mayRollBack: boolean;
+  /** A subagent's lines before this position are its parent's history. */
+  readonly ownStart: number;
+}
 
 export type Role =
   | "turn-start"
@@ -89,10 +102,17 @@ const UNUSED_EVENTS = String.raw`"type":"event_msg","payload":\{"type":"(?:agent
 const WANTED_INPUTS = String.raw`\[entwurf|<subagent_notification|<user_shell_command|<codex_internal_context source=\\"user_goal`;
 const COPIED_MESSAGE = String.raw`message",(?:"id":"[^"\\]*",)?"role":"(?:assistant|developer|user","content":\[\{"type":"\w+","\w+":"(?!${WANTED_INPUTS}))`;
 const UNUSED_RESPONSES = String.raw`"type":"response_item","payload":\{"type":"(?:additional_tools|${COPIED_MESSAGE})`;
+const FACTS = String.raw`"type":"(?:turn_context|token_usage_record|event_msg","payload":\{"type":"(?:token_count|thread_settings_applied))"`;
 
-/** The long lines that have no role, in a rollout with turn markers. They are most of its bytes. */
-export const BOOKKEEPING: RegExp = atTopLevel(`${UNUSED_LINES}|${UNUSED_EVENTS}|${UNUSED_RESPONSES}`);
-export const UNMARKED_BOOKKEEPING: RegExp = atTopLevel(UNUSED_LINES);
+type Bookkeeping = Pick<Grammar, "bookkeeping" | "bookkeepingForItems">;
+
+/** The long lines that have no role, which are most of a rollout's bytes. */
+export const MARKED_BOOKKEEPING: Bookkeeping = bookkeepingOf(`${UNUSED_LINES}|${UNUSED_EVENTS}|${UNUSED_RESPONSES}`);
+export const UNMARKED_BOOKKEEPING: Bookkeeping = bookkeepingOf(UNUSED_LINES);
+
+function bookkeepingOf(unused: string): Bookkeeping {
+  return { bookkeeping: atTopLevel(unused), bookkeepingForItems: atTopLevel(`${FACTS}|${unused}`) };
+}
 
 /**
  * Text is written twice. With turn markers it is taken from the events, because the response items also hold injected
@@ -120,4 +140,11 @@ function roleOfResponse({ type, role }: Entry, hasTurnMarkers: boolean): Role | 
 /** Whether the model wrote it. */
 export function isResponse(role: Role | undefined): boolean {
   return role === "reply" || role === "thinking" || role === "call" || role === "hosted-call";
+}
+
+/** The model and the size of the context. After a compaction the new size stands as the total of no request. */
+export function factsOf(body: Entry): Event[] {
+  const { input_tokens, total_tokens } = asObject(body.usage ?? asObject(body.info).last_token_usage);
+  const model = asText(body.model) ?? asText(asObject(body.thread_settings).model);
+  return modelAndUsage(model, null, asCount(input_tokens) || asCount(total_tokens));
 }

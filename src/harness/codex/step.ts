@@ -1,18 +1,9 @@
 import { isMail, mail } from "../../entwurf/mail";
-import { type Event, modelAndUsage, type Outcome, prompt } from "../../format/events";
-import { asCount, asObject, asText, type Entry, textOf } from "../../source/json";
+import { type Event, type Outcome, prompt } from "../../format/events";
+import { asObject, asText, type Entry, textOf } from "../../source/json";
 import { Calls } from "./calls";
 import { agentPayload, announcesGoal, messageText, newObjective, noticeIn, unmarkedPrompt, whoSaid } from "./messages";
-import { isResponse, type Part, partOf } from "./roles";
-
-/** What differs between rollouts. */
-export interface Dialect {
-  /** Whether turns are marked by `task_started` and `task_complete`, and their text is also written as events. */
-  readonly hasTurnMarkers: boolean;
-  readonly isSubagent: boolean;
-  /** A subagent's lines before this position are its parent's history. */
-  readonly ownStart: number;
-}
+import { type Dialect, factsOf, isResponse, type Part, partOf } from "./roles";
 
 /** Decodes the lines of one step. */
 export class StepDecoder {
@@ -124,7 +115,7 @@ export class StepDecoder {
         break;
       case "settings":
       case "tokens":
-        this.events.push(...facts(body));
+        this.events.push(...factsOf(body));
         break;
     }
   }
@@ -193,11 +184,4 @@ export class StepDecoder {
     this.end = null;
     this.events.push(...events);
   }
-}
-
-// After a compaction there is no last request, and the new size stands as its total.
-function facts(body: Entry): Event[] {
-  const { input_tokens, total_tokens } = asObject(body.usage ?? asObject(body.info).last_token_usage);
-  const model = asText(body.model) ?? asText(asObject(body.thread_settings).model);
-  return modelAndUsage(model, null, asCount(input_tokens) || asCount(total_tokens));
 }

@@ -7,11 +7,10 @@ import { isFreshStart, subagentOf } from "./lines";
 import { approvalOf, shellNotice } from "./tools";
 
 // Each starts with a rare letter, which makes its search fast.
-const MARKS = holding("gentId", "hellId", "with id: ", "bort", "hutdown", "n.resume");
+const MARKS = holding("gentId", 'hellId":', "with shellId: ", "bort", "hutdown", "n.resume");
 // Copilot waits for none that is detached.
 const RUNNING_SHELL =
-  /^<command (?:started in background )?with shellId: ([^\s>]+)(?:>| is still running| moved to background)/;
-const OTHER_SHELL = /^<(?:shellId|command with id): (\S+)/;
+  /^<command (?:started in background )?with shellId: ([^\s>]+)(?:>| is still running after| moved to background)/;
 const ENDS_AGENT = new Set<unknown>(["subagent.completed", "subagent.failed", "abort", "session.error"]);
 
 /** What is still at work behind the conversation, and the permission prompts that its subagents have open. */
@@ -75,11 +74,11 @@ class Work {
     }
   }
 
-  // The last word of older versions is a call that reads the shell, whose result does not name it.
+  // A notification ends a shell, and so does a call that reads or stops it, unless its result says that it still runs.
   private takeOfShell(type: unknown, body: Entry): void {
     const notice = type === "tool.execution_complete" ? shellNotice(asText(asObject(body.result).content) ?? "") : "";
     const running = RUNNING_SHELL.exec(notice)?.[1];
-    const named = asObject(body.kind).shellId ?? asObject(body.arguments).shellId ?? OTHER_SHELL.exec(notice)?.[1];
+    const named = asObject(body.kind).shellId ?? asObject(body.arguments).shellId;
     const id = running ?? asText(named);
     if (id !== null) this.note(`shell ${id}`, running !== undefined);
   }

@@ -5,13 +5,14 @@ import { authorOf, subagentOf } from "./lines";
 import { StepDecoder } from "./step";
 
 // `tool.execution_start` repeats what its message has requested.
-export const BOOKKEEPING: RegExp = atTopLevel(
-  String.raw`"type":\s*"(?:system\.message|model\.|skill\.|hook\.start|tool\.execution_start|assistant\.(?:reasoning|fusion)|session\.(?:binary_asset|usage_checkpoint|fusion))`,
-);
+const UNUSED = String.raw`"type":\s*"(?:system\.message|model\.|skill\.|hook\.start|tool\.execution_start|assistant\.(?:reasoning|fusion)|session\.(?:binary_asset|usage_checkpoint|fusion))`;
+
+export const BOOKKEEPING: RegExp = atTopLevel(UNUSED);
 
 /** Copilot's event log. */
 export const copilotGrammar: Grammar = {
   bookkeeping: BOOKKEEPING,
+  bookkeepingForItems: atTopLevel(String.raw`${UNUSED}|"type":"session\.usage_record"`),
   place,
   decode: (entries) => new StepDecoder().decode(entries),
   idOf: ({ id }) => asText(id),

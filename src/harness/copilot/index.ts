@@ -1,8 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
-import { asObject, asText, firstOf } from "../../source/json";
+import { asObject, asText, type Entry, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
+import { DETAIL_BYTES } from "../../system/limits";
 import type { Scope } from "../../system/scope";
 import { COPILOT_HOME, envPrefix } from "../homes";
 import { backgroundWork } from "./background";
@@ -10,8 +11,7 @@ import { BOOKKEEPING, copilotGrammar } from "./decode";
 import { copilotProcesses } from "./processes";
 
 const EVENTS = "events.jsonl";
-/** How far back a move is looked for in the events. */
-const MOVE_REACH_BYTES = 256 * 1024;
+const MOVE = "session.context_changed";
 
 export const copilot: Reader = new FileReader({
   backend: "copilot",
@@ -61,16 +61,20 @@ async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | n
   };
 }
 
-/** `/cwd` writes an event, and `workspace.yaml`, which spares a search of a long session. */
+/** `/cwd` writes an event, and then `workspace.yaml`, which spares most sessions a search. */
 async function movedTo(file: TranscriptFile, startCwd: string | null, scope: Scope): Promise<string | null> {
-  const recent = await file.findLast("context_changed", MOVE_REACH_BYTES, (entry) =>
-    entry.type === "session.context_changed" && !entry.agentId ? asText(asObject(entry.data).cwd) : null,
-  );
-  if (recent !== null || (startCwd !== null && file.log.size <= MOVE_REACH_BYTES)) return recent;
-  // Loading the YAML parser costs more than all the rest of a row.
-  return scope.readText(workspacePath(file))?.includes(`\ncwd: ${startCwd}\n`)
-    ? null
-    : inWorkspace(file, ["cwd"], scope);
+  if (scope.readText(workspacePath(file))?.includes(`\ncwd: ${startCwd}\n`)) {
+    const [last] = file.log.backward();
+    const moves = last?.lines.filter(({ head }) => head.includes(MOVE)).map(({ entry }) => entry);
+    return firstOf(moves ?? [], folderMovedTo);
+  }
+  const recent = await file.findLast(MOVE, DETAIL_BYTES, folderMovedTo);
+  const isSettled = recent !== null || (startCwd !== null && file.log.size <= DETAIL_BYTES);
+  return isSettled ? recent : inWorkspace(file, ["cwd"], scope);
+}
+
+function folderMovedTo({ type, agentId, data }: Entry): string | null {
+  return type === MOVE && !agentId ? asText(asObject(data).cwd) : null;
 }
 
 async function inWorkspace(file: TranscriptFile, names: readonly string[], scope: Scope): Promise<string | null> {
