@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { expect, it, vi } from "vitest";
 import { mapSessions, traceChildren } from "../../src/index";
 import { mapRows, peek, texts, value } from "../support/calls";
+import { Follower, outline } from "../support/follower";
 import { inMemory, jsonl, RUNNING } from "../support/world";
 
 vi.mock("node:crypto", { spy: true });
@@ -178,4 +179,20 @@ it("reads a plan only from the session's own folder of plans", async () => {
   );
   expect(world.path(".gemini/tmp/app/own/plans/../../../../../secret.md")).toBe(secret);
   expect((await peek(world, path)).question).toBe("Approve the plan in ../../../../../secret.md?");
+});
+
+it("gives a reply the text of the newest patch, also to a follower", async () => {
+  const { system } = inMemory();
+  const path = system.addFile(
+    ".gemini/tmp/app/chats/session-x.jsonl",
+    jsonl(HEADER, user("a"), reply("b"), user("c"), reply("d")),
+  );
+  const follower = new Follower(path, { system, limit: 2 });
+  await follower.catchUp();
+  system.append(
+    path,
+    jsonl(...["first", "second"].map((text) => ({ $patch: { updates: [{ id: "b", content: [{ text }] }] } }))),
+  );
+  await follower.catchUp();
+  expect(outline(follower.items)).toBe("a second finished c d finished");
 });

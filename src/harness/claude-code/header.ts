@@ -31,9 +31,11 @@ export function readHeader(file: TranscriptFile): { facts: SessionFacts; isSideC
   const isSideChain = first?.isSidechain === true;
   const agentId = isSideChain ? asText(first.agentId) : null;
   const cwd = asText(first?.cwd);
+  const newCwd = agentId ? null : movedTo(file, cwd);
   const facts: SessionFacts = {
     nativeId: agentId ?? currentId(file, sessionId),
-    cwd: (agentId ? null : movedTo(file, cwd)) ?? cwd,
+    cwd: newCwd ?? cwd,
+    isMoved: newCwd !== null,
     startedAt: asText(first?.timestamp),
     version: asText(first?.version),
     parent: agentId ? { id: sessionId, evidence: "subagent" } : forkedFrom(first),

@@ -6,6 +6,7 @@ import { HookFeedback } from "./hooks";
 import { BOOKKEEPING, glance, place, placeOf } from "./lines";
 import { snapshotIn } from "./messages";
 import { Rewinds } from "./rewinds";
+import { Rewordings, rewordingsIn } from "./rewordings";
 import { type Setting, StepDecoder } from "./step";
 
 /** Gemini's file is a log of messages, and of edits to the list of them. */
@@ -19,8 +20,8 @@ export function geminiGrammar(setting: Setting): Grammar {
       return snapshot ? stepsOf([...snapshot, ...entries.slice(1)]).flatMap(decodeStep) : decodeStep(entries);
     },
     idOf: ({ id }) => asText(id),
-    branch: (keep) => new Edits(new Rewinds(new HookFeedback(keep))),
-    revises: (line) => glance(line).kind === "edit",
+    branch: (keep) => new Rewordings(new Edits(new Rewinds(new HookFeedback(keep)))),
+    revises: (line) => glance(line).kind === "edit" || rewordingsIn(line).length > 0,
   };
 }
 
