@@ -20,7 +20,7 @@ import { altered, metered, onDisk, RUNNING, World } from "../support/world";
 
 const PATH = databasePath("opencode");
 
-function everyCall(system: System, selector: string): PromiseLike<unknown>[] {
+function everyCall(system: System, selector: string): unknown[] {
   return [
     mapSessions({ system, all: true }),
     peekSession(selector, { system }),

@@ -88,6 +88,17 @@ describeWithSqlite.each(VERSIONS)("$backend", ({ backend, sessions, messages }) 
     expect(session.diagnostics).toMatchObject([{ reason: "malformed-line", path }]);
   });
 
+  it("is unknown, alone and with a reason, when its newest message is past the limit", async () => {
+    const world = inMemory();
+    const { id } = world.session(backend, { steps: RUNNING });
+    world.session(backend, { age: 9 });
+    change(world, backend, `UPDATE ${messages} SET data = zeroblob(${2 ** 26 + 1}) WHERE id = 'msg_${id}_000002'`);
+    expect(await value(mapSessions({ system: world.system }))).toMatchObject({
+      rows: [{ state: "unknown", unknownBecause: "line-too-long" }, { state: "waiting-for-user" }],
+      diagnostics: [{ reason: "too-large" }],
+    });
+  });
+
   it.each([
     [`DROP TABLE ${messages}`, "unreadable", /no table \w*message: it is half migrated/],
     [`ALTER TABLE ${sessions} DROP COLUMN directory`, "unreadable", /no column session\w*\.directory/],

@@ -130,7 +130,7 @@ class Message implements Row {
 }
 
 function entryOf({ id, type, data, parts }: DatabaseRow, onMalformed: () => void): Entry {
-  const message = parseEntry(asText(data));
+  const message = typeof data === "string" ? parseEntry(data) : MALFORMED;
   if (message === MALFORMED) return MALFORMED;
   // Where version 2 has rows of parts, they replace the message's own list.
   const content = asText(parts)?.split(PART_SEPARATOR).map(parseEntry);

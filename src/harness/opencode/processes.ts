@@ -61,7 +61,7 @@ function mayBeHeld(path: string, scope: Scope): boolean {
 /** The service marks a session in `time_suspended` while it runs a turn. A refused permission leaves the mark on. */
 function claimsIn({ database, layout, columns }: Store): Claim[] {
   if (layout.version !== 2 || !columns.has("time_suspended")) return [];
-  const isAborted = `SELECT json_valid(data) AND data ->> '$.error.type' = 'aborted' FROM session_message
+  const isAborted = `SELECT iif(json_valid(data), data ->> '$.error.type' = 'aborted', 0) FROM session_message
     WHERE session_id = s.id ORDER BY ${newestFirst(layout)} LIMIT 1`;
   return database
     .query(
