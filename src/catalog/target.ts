@@ -7,7 +7,7 @@ import type { Catalog } from "./catalog";
 import type { Target } from "./selector";
 
 /** Why a target's body was not read. */
-export type Unverified = Failure<IdentityReason> & Partial<Pick<Unopened, "cause">>;
+export type Unverified = Failure<IdentityReason> & Partial<Pick<Unopened, "cause" | "session">>;
 
 /** Runs `use` on the session that a target names, behind the identity gate. */
 export async function withTarget<Value>(

@@ -2,11 +2,13 @@ import { err, ok, type Result } from "neverthrow";
 import { codeOf, type Failure, messageOf } from "../failure";
 import type { Log } from "../source/log";
 import { type CallScope, reasonFor } from "../system/scope";
-import type { Address, Reader, Session, SessionFacts, SessionRef } from "./reader";
+import type { Address, Identified, Reader, Session, SessionFacts, SessionRef } from "./reader";
 
 /** A session that could not be read. Unless it is missing, a diagnostic with this `cause` says the same. */
 export interface Unopened extends Failure<"transcript-missing" | "identity-unverified"> {
   readonly cause: "missing" | "unrecognised" | ReturnType<typeof reasonFor>;
+  /** What it is, where only its body could not be read. */
+  readonly session?: Identified | undefined;
 }
 
 /** Runs `use` on a session, as the first of these readers that knows it reads it. What goes wrong costs only this. */
@@ -18,6 +20,7 @@ export async function withSession<Value>(
 ): Promise<Result<Value, Unopened>> {
   const { path } = address;
   let cause = "";
+  let opened: Identified | undefined;
   try {
     for (const reader of readers) {
       const session = await (reader instanceof Promise ? await reader : reader).open(address, scope);
@@ -26,6 +29,7 @@ export async function withSession<Value>(
         continue;
       }
       try {
+        opened = session;
         knownFacts(scope).set(nameOf(session), session.facts);
         return ok(await use(session));
       } finally {
@@ -35,7 +39,8 @@ export async function withSession<Value>(
   } catch (thrown) {
     if (codeOf(thrown) === "ENOENT" || codeOf(thrown) === "ENOTDIR") return err(missing(path));
     scope.reportThrown(path, thrown);
-    return err({ reason: "identity-unverified", message: `${path}: ${messageOf(thrown)}`, cause: reasonFor(thrown) });
+    const message = `${path}: ${messageOf(thrown)}`;
+    return err({ reason: "identity-unverified", message, cause: reasonFor(thrown), session: opened });
   }
   return err(unrecognised(path, cause, scope));
 }

@@ -127,7 +127,7 @@ export class RowMaker {
     return subagents;
   }
 
-  private async knownUnread(target: Target, { reason: identity, cause }: Unverified): Promise<Unread | null> {
+  private async knownUnread(target: Target, { reason: identity, cause, session }: Unverified): Promise<Unread | null> {
     if (target.kind === "citizen") {
       const { citizen } = target;
       const { nativeSessionId: nativeId, backend, cwd, transcriptPath: path } = citizen;
@@ -135,6 +135,11 @@ export class RowMaker {
     }
     if (target.kind === "process")
       return { nativeId: target.open.nativeId, backend: target.backend, identity, cwd: target.open.cwd };
+    // A body that is damaged, or is being rewritten, does not make its session vanish.
+    if (session && cause !== "internal-error") {
+      const { reader, path, stat, facts } = session;
+      return { nativeId: facts.nativeId, backend: reader.backend, identity, cwd: facts.cwd, path, stat };
+    }
     // A file past a limit is still a session, of which its place tells a little.
     const ref =
       cause !== "too-large" ? undefined : target.kind === "session" ? target.ref : await this.listedAt(target.path);
