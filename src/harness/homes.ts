@@ -15,6 +15,9 @@ export interface MovableHome {
 export const CLAUDE_HOME: MovableHome = { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" };
 export const CODEX_HOME: MovableHome = { variable: "CODEX_HOME", usual: ".codex" };
 export const COPILOT_HOME: MovableHome = { variable: "COPILOT_HOME", usual: ".copilot" };
+export const KIMI_HOME: MovableHome = { variable: "KIMI_CODE_HOME", usual: ".kimi-code" };
+const QWEN_HOME: MovableHome = { variable: "QWEN_HOME", usual: ".qwen" };
+const CLINE_HOME: MovableHome = { variable: "CLINE_DIR", usual: ".cline" };
 /** The folder that holds `.gemini`. */
 export const GEMINI_USER_HOME: MovableHome = { variable: "GEMINI_CLI_HOME", usual: "" };
 export const DATA_HOME: MovableHome = { variable: "XDG_DATA_HOME", usual: join(".local", "share") };
@@ -36,6 +39,18 @@ export function geminiHome(system: Surroundings): string {
 export function geminiHomes(scope: Scope): string[] {
   const sandboxed = join(folderOf(GEMINI_USER_HOME, scope.system), ".cache", ".gemini");
   return [geminiHome(scope.system), ...(scope.stat(sandboxed) ? [sandboxed] : [])];
+}
+
+/** The folder that Qwen Code writes to comes first. A setting can move it too, but that file holds keys. */
+export function qwenHomes(system: Surroundings): string[] {
+  const moved = pathFromEnv(system, "QWEN_RUNTIME_DIR");
+  return [...(moved ? [moved] : []), folderOf(QWEN_HOME, system)];
+}
+
+/** The folder that holds a folder for each session. */
+export function clineHome(system: Surroundings): string {
+  const data = pathFromEnv(system, "CLINE_DATA_DIR") ?? join(folderOf(CLINE_HOME, system), "data");
+  return pathFromEnv(system, "CLINE_SESSION_DATA_DIR") ?? join(data, "sessions");
 }
 
 export function antigravityHomes({ system }: Scope): string[] {

@@ -1,5 +1,8 @@
 import type { Backend } from "../harness/table";
+import { writeCline } from "./cline-writer";
+import { writeKimi } from "./kimi-writer";
 import { writeKilo, writeOpenCode } from "./opencode-writers";
+import { writeQwen } from "./qwen-writer";
 import { type BuiltFile, DEFAULT_TIME, type Script } from "./script";
 import {
   type Writer,
@@ -22,6 +25,9 @@ const WRITERS: Readonly<Record<Backend, Writer>> = {
   antigravity: writeAntigravity,
   opencode: writeOpenCode,
   kilo: writeKilo,
+  qwen: writeQwen,
+  kimi: writeKimi,
+  cline: writeCline,
 };
 
 /**

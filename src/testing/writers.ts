@@ -3,7 +3,7 @@ import { type BuiltFile, DEFAULT_TOKENS, type FullScript, jsonLines, play, textB
 /** A transcript, then its side files. */
 export type Writer = (script: FullScript) => [BuiltFile, ...BuiltFile[]];
 
-const slug = (cwd: string): string => cwd.replace(/[^A-Za-z0-9]/g, "-");
+export const slug = (cwd: string): string => cwd.replace(/[^A-Za-z0-9]/g, "-");
 const stamp = (at: string): string => at.replace(/[:.]/g, "-");
 
 function piLines({ id, cwd, steps, model, at }: FullScript, before: object[], after: object[]): object[] {

@@ -29,7 +29,7 @@ const STEPS: Step[] = [
 ];
 
 // Lines that the builders do not write.
-const EXTRAS: Record<Exclude<Backend, "opencode" | "kilo">, object[]> = {
+const EXTRAS: Record<Exclude<Backend, "cline" | "opencode" | "kilo">, object[]> = {
   pi: [
     {
       type: "custom_message",
@@ -66,6 +66,41 @@ const EXTRAS: Record<Exclude<Backend, "opencode" | "kilo">, object[]> = {
     { $rewindTo: "m1" },
   ],
   copilot: [{ type: "permission.requested", agentId: "a", data: { requestId: "r" } }],
+  qwen: [
+    {
+      uuid: "s",
+      parentUuid: null,
+      type: "system",
+      subtype: "slash_command",
+      systemPayload: { phase: "invocation", rawCommand: "/x", sentToModel: true },
+    },
+    { uuid: "r", parentUuid: "s", type: "system", subtype: "rewind" },
+    {
+      uuid: "c",
+      parentUuid: "r",
+      type: "system",
+      subtype: "chat_compression",
+      systemPayload: { info: { newTokenCount: 9 } },
+    },
+  ],
+  kimi: [
+    {
+      type: "interaction.request",
+      id: "i",
+      kind: "approval",
+      request: { toolName: "Bash", display: { command: "x" } },
+    },
+    {
+      type: "turn.steer",
+      input: [{ text: "x" }],
+      origin: { kind: "skill_activation", trigger: "user-slash", skillName: "s" },
+    },
+    { type: "context.undo", count: 1 },
+    {
+      type: "context.append_message",
+      message: { role: "assistant", toolCalls: [{ id: "t", name: "Edit", arguments: "{}" }] },
+    },
+  ],
   antigravity: [{ source: "MODEL", type: "INVOKE_SUBAGENT", content: '"conversationId": "c"' }],
 };
 
@@ -236,6 +271,40 @@ it(
       // Damage can leave the Gemini session with nothing asked, and then it is no row.
       expect(rows.length + diagnostics.length).toBeGreaterThanOrEqual(1);
       expect(diagnostics.map(({ reason }) => reason)).not.toContain("internal-error");
+    });
+    await fc.assert(property, runs(300));
+  },
+  HOUR,
+);
+
+it(
+  "a damaged Cline document costs no row, and gives a whole page or none",
+  async () => {
+    const property = fc.asyncProperty(damage, fc.nat(2), async (apply, pick) => {
+      const world = inMemory();
+      const { system } = world;
+      const { id, path, text } = world.session("cline", { steps: STEPS, age: 60 });
+      const files: [string, string][] = [
+        [".messages.json", text],
+        [
+          ".json",
+          jsonl({ pid: 41, status: "idle", cwd: "/", model: "m", metadata: { title: "t", git: { branch: "b" } } }),
+        ],
+        [".compaction.json", jsonl({ source_message_count: 2, messages: [{ metadata: { generatedAt: 1 } }] })],
+      ];
+      const [suffix, content] = files[pick] ?? ["", ""];
+      system.addFile(path.replace(".messages.json", suffix), apply(content), system.now() - 60_000);
+      const { rows, diagnostics } = await value(mapSessions({ system, all: true }));
+      // A document that says that it has no messages is an empty session.
+      if (!apply(content).toString().includes('"messages":[]'))
+        expect(rows.map(({ nativeId }) => nativeId)).toEqual([id]);
+      expect(diagnostics.map(({ reason }) => reason)).not.toContain("internal-error");
+      const whole = await readConversation(id, { system });
+      if (whole.isErr()) return void expect(whole.error.message).toMatch(/JSON document|no messages|UTF-16/);
+      const follower = new Follower(id, { system, limit: 2 });
+      await follower.catchUp();
+      expect(follower.items).toEqual(whole.value.items);
+      expect(system.openFiles).toBe(0);
     });
     await fc.assert(property, runs(300));
   },

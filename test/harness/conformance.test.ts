@@ -19,6 +19,13 @@ const HARNESSES: Record<Backend, { asks: string; resume: string; gaps?: Partial<
   copilot: { asks: "ask_user", resume: "copilot --resume=ID" },
   opencode: { asks: "question", resume: "opencode -s ID", gaps: ROWS },
   kilo: { asks: "question", resume: "kilo -s ID", gaps: ROWS },
+  qwen: { asks: "ask_user_question", resume: "qwen --resume ID" },
+  kimi: { asks: "AskUserQuestion", resume: "kimi -r ID", gaps: { "moved file": "the id is the folder's name" } },
+  cline: {
+    asks: "ask_question",
+    resume: "cline --id ID",
+    gaps: { "moved file": "it is known by the end of its name", "text file": "it is one JSON document" },
+  },
   antigravity: {
     asks: "ask_question",
     resume: "agy --conversation ID",

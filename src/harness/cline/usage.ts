@@ -1,0 +1,24 @@
+import type { Session } from "../../format/reader";
+import { type Tally, withoutCache } from "../../format/usage";
+import { asObject, asText, toMs } from "../../source/json";
+import { eachLine } from "../../source/log";
+import type { CallScope } from "../../system/scope";
+
+/** Each reply has its request's `metrics`. A fork copies messages with their ids and times. */
+export async function countUsage(session: Session, tally: Tally, scope: CallScope): Promise<void> {
+  const { parent, startedAt } = session.facts;
+  const forkedMs = (parent?.evidence === "fork" && toMs(startedAt)) || Number.NEGATIVE_INFINITY;
+  await eachLine((await session.body()).log.forward(0), scope, ({ entry: { id, ts, modelInfo, metrics } }) => {
+    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cost } = asObject(metrics);
+    const atMs = toMs(ts);
+    tally.count({
+      id: typeof id === "string" ? `cline ${id} ${atMs}` : null,
+      atMs,
+      model: asText(asObject(modelInfo).id),
+      provider: asText(asObject(modelInfo).provider),
+      costUsd: typeof cost === "number" ? cost : null,
+      copiedFrom: atMs !== null && atMs < forkedMs ? parent?.id : null,
+      ...withoutCache(inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens),
+    });
+  });
+}
