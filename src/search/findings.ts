@@ -2,7 +2,9 @@ import type { Event } from "../format/events";
 import type { Item } from "../transcript/items";
 import { foldCase } from "./letter-case";
 import { excerpt, type Match, spansIn } from "./match";
+import type { Needle } from "./needle";
 import { isWantedPath, type Question, type Term } from "./question";
+import { valuesIn } from "./values";
 
 const MOST_MATCHES = 3;
 
@@ -24,6 +26,11 @@ export class Findings {
     let spare = MOST_MATCHES - this.found.filter(({ isFirst }) => isFirst).length;
     const shown = this.found.filter(({ isFirst }) => isFirst || spare-- > 0);
     return shown.slice(0, MOST_MATCHES).map(({ match }) => match);
+  }
+
+  /** The longest word of each phrase that is still missing, and that only a message can supply. */
+  get mustBeSpoken(): Needle[] {
+    return this.question.inTools ? [] : [...this.missing].flatMap(({ needles }) => needles.slice(0, 1));
   }
 
   /** Whether reading on would change nothing. */
@@ -99,17 +106,4 @@ export class Findings {
     const bytes = Buffer.from(text);
     return terms.some(({ needles }) => needles.every((needle) => needle.occursIn(bytes)));
   }
-}
-
-/** The texts and numbers in a tool's input, in order. Its keys are the format's words, and not the session's. */
-function valuesIn(input: unknown): string[] {
-  const values: string[] = [];
-  const pending = [input];
-  while (pending.length > 0) {
-    const value = pending.pop();
-    if (typeof value === "string" || typeof value === "number") values.push(String(value));
-    else if (typeof value === "object" && value !== null)
-      for (const each of Object.values(value).reverse()) pending.push(each);
-  }
-  return values;
 }

@@ -41,13 +41,28 @@ export class Needle {
   }
 
   occursIn(haystack: Uint8Array): boolean {
+    return this.indexIn(haystack, 0) >= 0;
+  }
+
+  /** Where the word first starts in each line that holds it. */
+  onceInEachLine(block: Buffer): number[] {
+    const starts: number[] = [];
+    for (let start = this.indexIn(block, 0); start >= 0; ) {
+      starts.push(start);
+      const lineEnd = block.indexOf(0x0a, start);
+      start = lineEnd < 0 ? -1 : this.indexIn(block, lineEnd + 1);
+    }
+    return starts;
+  }
+
+  private indexIn(haystack: Uint8Array, from: number): number {
     const view = new DataView(haystack.buffer, haystack.byteOffset, haystack.length);
     const { grams } = this;
     // `| 0` keeps the arithmetic of the hot loop in 32 bits, which spares it a check for overflow at each step.
     const ignored = this.ignored | 0;
     const stride = this.stride | 0;
     const limit = (haystack.length - 3 * stride - WORD_BYTES) | 0;
-    let first = (stride - 1) | 0;
+    let first = (from + stride - 1) | 0;
     while (first < limit) {
       const second = (first + stride) | 0;
       const third = (second + stride) | 0;
@@ -57,26 +72,27 @@ export class Needle {
         lookUp(view, second, grams, ignored) |
         lookUp(view, third, grams, ignored) |
         lookUp(view, fourth, grams, ignored);
-      if (found !== 0 && this.startsNear(haystack, view, first, fourth)) return true;
+      const start = found === 0 ? -1 : this.startNear(haystack, view, first, fourth);
+      if (start >= 0) return start;
       first = (fourth + stride) | 0;
     }
     for (let start = first - stride + 1; start < haystack.length; start++) {
-      if (isSpelledAt(this.spellings, haystack, start)) return true;
+      if (isSpelledAt(this.spellings, haystack, start)) return start;
     }
-    return false;
+    return -1;
   }
 
-  /** Whether the word starts within a stride before one of the probes from `first` to `last`. */
-  private startsNear(haystack: Uint8Array, view: DataView, first: number, last: number): boolean {
+  /** Where the word starts within a stride before one of the probes from `first` to `last`; -1 if nowhere. */
+  private startNear(haystack: Uint8Array, view: DataView, first: number, last: number): number {
     const { grams, ignored, stride } = this;
     for (let probe = first; probe <= last; probe += stride) {
       for (let start = probe; start > probe - stride; start--) {
         const found = lookUp(view, start, grams, ignored);
         if (found === 0) break;
-        if (found & AT_START && isSpelledAt(this.spellings, haystack, start)) return true;
+        if (found & AT_START && isSpelledAt(this.spellings, haystack, start)) return start;
       }
     }
-    return false;
+    return -1;
   }
 
   private addGrams(bytes: readonly number[], letter: number, flag: number): void {

@@ -26,12 +26,19 @@ export interface Question extends Omit<Wanted, "phrases"> {
   readonly needles: readonly Needle[];
 }
 
+/** A needle takes 128 KiB, and so many phrases rule out enough. */
+const MOST_SIEVED = 32;
+
 export function prepare({ phrases, edited, inTools, maskSecrets }: Wanted): Question {
-  const terms = [...new Set(phrases.map(foldCase))].map((phrase) => ({ phrase, needles: needlesFor(phrase) }));
+  const longestFirst = [...new Set(phrases.map(foldCase))].sort((a, b) => b.length - a.length);
+  const terms = longestFirst.map((phrase, index) => ({
+    phrase,
+    needles: index < MOST_SIEVED ? needlesFor(phrase) : [],
+  }));
   const path = edited && withSlashes(edited);
   // A tool may have been given a relative path, so only the file's name is sure to be written.
-  const ofName = path ? needlesFor(path.slice(path.lastIndexOf("/") + 1)) : [];
-  const needles = [...terms.flatMap((term) => term.needles), ...ofName].sort((a, b) => b.stride - a.stride);
+  const nameNeedles = path ? needlesFor(path.slice(path.lastIndexOf("/") + 1)) : [];
+  const needles = [...terms.flatMap((term) => term.needles), ...nameNeedles].sort((a, b) => b.stride - a.stride);
   return { terms, edited: path, needles, inTools, maskSecrets };
 }
 

@@ -1,5 +1,6 @@
 import type { Body, Session } from "../format/reader";
 import { cutForward, Decoder } from "../format/steps";
+import { FileLog } from "../source/file-log";
 import { eachLine } from "../source/log";
 import { MAX_SEARCH_BYTES } from "../system/limits";
 import { type CallScope, STOP } from "../system/scope";
@@ -9,6 +10,7 @@ import { findRoute, RouteFollower } from "../transcript/route";
 import { Findings } from "./findings";
 import type { Match } from "./match";
 import type { Question } from "./question";
+import { maySpeak } from "./spoken";
 
 /** Where a session holds all that is asked for; `null` if it does not. */
 export async function searchSession(
@@ -20,6 +22,9 @@ export async function searchSession(
   const findings = new Findings(question);
   const title = question.terms.length > 0 && (await session.title?.(MAX_SEARCH_BYTES));
   if (title) findings.takeText(wholeText(title, question.maskSecrets), "title", null);
+  for (const needle of body.log instanceof FileLog ? findings.mustBeSpoken : []) {
+    if (!(await maySpeak(body, needle, scope))) return null;
+  }
   await searchItems(session, body, findings, question, scope);
   return findings.matches;
 }
@@ -44,11 +49,12 @@ async function searchItems(
     const changed = lowestChanged < firstNew ? [...running] : [];
     for (let index = firstNew; index < fold.nextIndex; index++) changed.push(index);
     for (const index of changed) {
-      const item = fold.items[index];
+      const item = fold.items[index - fold.firstIndex];
       if (item) findings.takeItem(item, index >= firstNew);
       if (item?.kind === "tool" && item.status === "running") running.add(index);
       else running.delete(index);
     }
+    if (running.size === 0) fold.forgetBefore(fold.nextIndex);
   });
   const follower = new RouteFollower(await findRoute(body, -1, scope));
   await eachLine(body.log.forward(0), scope, (line) => {

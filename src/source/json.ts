@@ -78,7 +78,7 @@ export function atTopLevel(pattern: string): RegExp {
 
 /** A timestamp as written, in milliseconds; `null` if it is none. */
 export function toMs(at: unknown): number | null {
-  const ms = typeof at === "string" || typeof at === "number" ? new Date(at).getTime() : Number.NaN;
+  const ms = typeof at === "string" ? Date.parse(at) : typeof at === "number" ? new Date(at).getTime() : Number.NaN;
   return Number.isNaN(ms) ? null : ms;
 }
 

@@ -70,14 +70,22 @@ describe.each(FIXTURES)("$name", ({ text, path, sideFiles = {}, peek, items }) =
     const { file, options } = layOut(text);
     const { nativeId, title } = await value(peekSession(file, options));
     const items = await wholeRead(file, options);
-    const texts = items.map((item) =>
-      item.kind === "message" ? item.text : item.kind === "tool" ? item.output : null,
-    );
-    const words = [title, ...texts].flatMap((each) => each?.split(/[\s…]+/) ?? []).filter(Boolean);
-    const edits = items.flatMap((item) => (item.kind === "tool" ? item.edited : []));
-    for (const edited of words.length > 0 ? [undefined, ...edits] : []) {
-      const { rows } = await value(searchSessions(edited ? [] : words, { ...options, edited, inTools: true }));
-      expect(rows.map((row) => row.nativeId)).toContain(nativeId);
+    const wordsOf = (texts: (string | null)[]) => texts.flatMap((each) => each?.split(/[\s…]+/) ?? []).filter(Boolean);
+    const tools = items.filter((item) => item.kind === "tool");
+    const said = wordsOf([title, ...items.map((item) => (item.kind === "message" ? item.text : null))]);
+    const searches = [
+      ...[...new Set(said)].map((word) => ({ phrases: [word] })),
+      ...tools
+        .map(({ output }) => ({ phrases: wordsOf([output]), inTools: true }))
+        .filter(({ phrases }) => phrases.length),
+      ...tools.flatMap((tool) => tool.edited.map((edited) => ({ phrases: [], edited }))),
+    ];
+    for (const { phrases, ...wanted } of searches) {
+      const { rows } = await value(searchSessions(phrases, { ...options, ...wanted }));
+      expect(
+        rows.map((row) => row.nativeId),
+        String(phrases),
+      ).toContain(nativeId);
     }
   });
 

@@ -19,7 +19,8 @@ const COUNTS =
 // These three start inside a key, because a search is fastest from a rare character.
 const HOUR_WRITES = /1h_input_tokens":(\d+)/;
 const TIME = /stamp":"([^"]+)"/;
-const RARE_FIELDS = /kedFrom"|SessionId"|costUSD"/;
+/** Of `forkedFrom`, `requestSessionId` and `costUSD`. */
+const RARE_FIELDS = ['From"', 'SessionId"', 'USD"'];
 
 /** A reply is one line for each block, and only the last has the final counts: so the lines are read newest first. */
 export async function countUsage(session: Session, tally: Tally, scope: CallScope): Promise<void> {
@@ -40,7 +41,7 @@ function glance(line: Line, id: string, model: string | undefined): Entry | null
   const rest = lastPart(line, USAGE_START);
   const counts = COUNTS.exec(rest);
   const timestamp = TIME.exec(rest)?.[1];
-  if (!counts || !model || !timestamp || RARE_FIELDS.test(rest)) return null;
+  if (!counts || !model || !timestamp || RARE_FIELDS.some((field) => rest.includes(field))) return null;
   const usage = {
     input_tokens: Number(counts[1]),
     cache_creation_input_tokens: Number(counts[2]),
@@ -53,6 +54,7 @@ function glance(line: Line, id: string, model: string | undefined): Entry | null
 
 function requestOf(entry: Entry): ModelRequest {
   const message = asObject(entry.message);
+  const { input, output, cacheRead, cacheWrite, cacheWriteHour } = tokensOf(asObject(message.usage));
   return {
     id: asText(message.id) ?? asText(entry.uuid),
     atMs: toMs(entry.timestamp),
@@ -60,7 +62,11 @@ function requestOf(entry: Entry): ModelRequest {
     // The first versions recorded what a reply cost.
     costUsd: typeof entry.costUSD === "number" ? entry.costUSD : null,
     copiedFrom: asText(entry.requestSessionId) ?? asText(asObject(entry.forkedFrom).sessionId),
-    ...tokensOf(asObject(message.usage)),
+    input,
+    output,
+    cacheRead,
+    cacheWrite,
+    cacheWriteHour,
   };
 }
 
