@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { lstatSync, readdirSync } from "node:fs";
+import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import { version } from "../../package.json";
@@ -192,10 +193,8 @@ it("loads its on-demand bundles, and prints many rows as one JSON value", async 
 it("loads no other command, and no harness that it does not meet", async () => {
   const world = onDisk();
   const { gardenId } = world.citizen();
-  const preload = world.files.addFile(
-    "preload.cjs",
-    'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")))',
-  );
+  const loaded = `[...require(${JSON.stringify(resolve("dist/load.js"))}).compiledFiles.keys()]`;
+  const preload = world.files.addFile("preload.cjs", `process.on("exit", () => console.error(${loaded}.join("\\n")))`);
   for (const args of [[], ["situation"], ["peek", gardenId]]) {
     const { stdout, stderr } = await run(process.execPath, ["-r", preload, BIN, ...args], {
       env: { HOME: world.system.home() },

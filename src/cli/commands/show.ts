@@ -8,6 +8,7 @@ import { Markdown } from "../report/markdown";
 import { openScreen, type Screen } from "../report/screen";
 import { faults } from "../report/words";
 import { readOptions } from "../selection";
+import { keepHeapSmall } from "../small-heap";
 
 /** Prints one page, whose items come in several lots. */
 interface Printer {
@@ -30,6 +31,7 @@ export async function run(args: Arguments): Promise<number> {
     printer.items(items);
     return drained();
   };
+  keepHeapSmall();
   const page = await streamConversation(args.operands[0] ?? "", options, take);
   if (page.isErr()) return printer.fail(page.error);
   const { items, ...rest } = page.value;

@@ -6,17 +6,15 @@ import { plural, type Shown } from "./words";
 
 /** How many rows are in each phase. On a terminal it is also the key to their marks. */
 export function headline(rows: readonly Shown[], omitted: number, screen: Screen): string {
-  const total = plural(rows.length, "session");
+  const total = `${plural(rows.length, "session")}${rows.length ? ": " : ""}`;
   const more = omitted ? `; ${omitted} more past --limit` : "";
-  const counts = countsOf(rows);
-  const marked = (paint: Screen["paint"]): string => {
-    const parts = counts.map(([phase, text]) =>
-      paint(PHASE_MARKS[phase].tone, `${glyph(PHASE_MARKS[phase], screen)} ${text}`),
-    );
-    return `${total}: ${parts.join("  ")}${more}`;
-  };
-  const hasRoom = counts.length > 0 && screen.size(marked((_, text) => text)) <= (screen.columns ?? 0);
-  return hasRoom ? marked(screen.paint) : wrap(screen, "", `${total}${counts.length ? ": " : ""}${tally(rows)}${more}`);
+  const marked = (paint: Screen["paint"]): string =>
+    countsOf(rows)
+      .map(([phase, text]) => paint(PHASE_MARKS[phase].tone, `${glyph(PHASE_MARKS[phase], screen)} ${text}`))
+      .join("  ");
+  const room = (screen.columns ?? 0) - screen.size(marked((_, text) => text) + more);
+  if (rows.length === 0 || room < 0) return wrap(screen, "", total + tally(rows) + more);
+  return (room < total.length ? "" : total) + marked(screen.paint) + more;
 }
 
 export function tally(rows: readonly Shown[]): string {
