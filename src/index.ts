@@ -25,7 +25,7 @@ export { type SearchOptions, type SearchResult, type SearchRow, searchSessions }
 export { sumUsage, type Usage, type UsageFailure, type UsageOptions } from "./calls/sum-usage";
 export { type Child, type Trace, type TraceOptions, traceChildren } from "./calls/trace-children";
 export type { Transcript, TranscriptFailure } from "./calls/transcript";
-export type { Progress } from "./catalog/history";
+export type { HistoryOptions, Progress } from "./catalog/history";
 export type { SelectorFailure } from "./catalog/selector";
 export type { Certification, Defect, StoreFailure } from "./entwurf/certify";
 export type { IdentityReason } from "./entwurf/gate";

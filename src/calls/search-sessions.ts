@@ -1,6 +1,6 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Catalog, Dated } from "../catalog/catalog";
-import { type Progress, wholeHistory } from "../catalog/history";
+import { type HistoryOptions, wholeHistory } from "../catalog/history";
 import { inTurn, type Runner } from "../catalog/runner";
 import { Roster } from "../entwurf/roster";
 import type { Match } from "../search/match";
@@ -16,7 +16,7 @@ import { RowMaker } from "./rows/row-maker";
  * The options of `searchSessions`.
  * @public
  */
-export interface SearchOptions extends RowOptions {
+export interface SearchOptions extends RowOptions, HistoryOptions {
   /**
    * Only sessions whose edit tools changed this path, or one that ends in `/` and it. A path that starts with `./`,
    * `../` or `~/` is made absolute first. Edits made through a shell are not seen.
@@ -28,11 +28,6 @@ export interface SearchOptions extends RowOptions {
   readonly limit?: number | undefined;
   /** Only sessions written in the last so many seconds. Default: all time. */
   readonly sinceSeconds?: number | undefined;
-  /** Only sessions whose cwd contains this, in any letter case. `.` is the current folder and those under it. */
-  readonly project?: string | undefined;
-  readonly backends?: readonly string[] | undefined;
-  /** Called after each session. A search that reaches its limit ends early. */
-  readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 /**

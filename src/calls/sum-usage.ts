@@ -1,5 +1,5 @@
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
-import type { Progress } from "../catalog/history";
+import type { HistoryOptions } from "../catalog/history";
 import { projectFilter } from "../catalog/project";
 import { inTurn, type Runner } from "../catalog/runner";
 import type { SelectorFailure } from "../catalog/selector";
@@ -16,7 +16,7 @@ import { type CallFailure, type CallOptions, call } from "./call";
  * The options of `sumUsage`.
  * @public
  */
-export interface UsageOptions extends CallOptions, HarnessOptions {
+export interface UsageOptions extends CallOptions, HarnessOptions, HistoryOptions {
   /** Default: `day`. */
   readonly by?: Grouping | undefined;
   /** A selector: only this session, with its subagents and without what it copied as a fork. */
@@ -25,15 +25,10 @@ export interface UsageOptions extends CallOptions, HarnessOptions {
   readonly sinceSeconds?: number | undefined;
   /** Ignore `sinceSeconds`. */
   readonly all?: boolean | undefined;
-  /** Only sessions whose cwd contains this, in any letter case. `.` is the current folder and those under it. */
-  readonly project?: string | undefined;
-  readonly backends?: readonly string[] | undefined;
   /** Where a day starts and ends, such as `Asia/Seoul`. Default: the local zone. */
   readonly timeZone?: string | undefined;
   /** Takes the place of the list prices, which are then not loaded. A harness's own figure still comes first. */
   readonly price?: Price | undefined;
-  /** Called after each session. */
-  readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 /**

@@ -11,6 +11,18 @@ export interface Progress {
   readonly total: number;
 }
 
+/**
+ * What the calls over the whole history take.
+ * @public
+ */
+export interface HistoryOptions {
+  /** Only sessions whose cwd contains this, in any letter case. `.` is the current folder and those under it. */
+  readonly project?: string | undefined;
+  readonly backends?: readonly string[] | undefined;
+  /** Called after each session. A search that reaches its limit ends early. */
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
 /** Every session and every subagent, newest first, and each once. */
 export async function wholeHistory(
   catalog: Catalog,
