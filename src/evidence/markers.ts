@@ -2,6 +2,7 @@
 import { asText, type Entry } from "../source/json";
 import { asPid, CLOCK_SLACK_MS } from "./pid";
 import type { Candidate, Tie, Witness } from "./rules";
+import { unaccounted } from "./untied";
 
 /**
  * The tie of a marker with a `pid` and perhaps a `hostname`; `null`, with a diagnostic, if it names no process.
@@ -35,10 +36,8 @@ export function firstMarkMs(processes: readonly Candidate[]): number {
 
 /** The processes that neither hold one of the ties nor launched one that does. */
 export function withoutHolders(processes: readonly Candidate[], ties: readonly Tie[]): Candidate[] {
-  const parents = new Map(processes.map(({ pid, parentPid }) => [pid, parentPid]));
-  const holders = new Set(ties.flatMap(({ status, pid }) => (status === "running" && pid !== null ? pid : [])));
-  for (const pid of holders) holders.add(parents.get(pid) ?? pid);
-  return processes.filter(({ pid }) => !holders.has(pid));
+  const holders = ties.flatMap(({ status, pid }) => (status === "running" && pid !== null ? pid : []));
+  return unaccounted(processes, holders);
 }
 
 /**

@@ -28,12 +28,17 @@ export function censusOf(program: Program, scope: CallScope): Promise<Census | n
     for (const home of processes.length ? program.homes : []) {
       for (const pid of (await program.rules?.accounted?.(home, witness)) ?? []) accounted.add(pid);
     }
-    // A launcher, such as the script that npm installs, runs nothing but its child.
-    const parents = new Map(processes.map(({ pid, parentPid }) => [pid, parentPid]));
-    for (const pid of accounted) accounted.add(parents.get(pid) ?? pid);
-    const untiedProcesses = processes.filter(({ pid }) => !accounted.has(pid));
+    const untiedProcesses = unaccounted(processes, accounted);
     return { all: crowdOf(processes), untied: crowdOf(untiedProcesses), untiedProcesses };
   });
+}
+
+/** The processes without these, and without their launchers: a script such as npm installs runs nothing but its child. */
+export function unaccounted(processes: readonly Candidate[], pids: Iterable<number>): Candidate[] {
+  const parents = new Map(processes.map(({ pid, parentPid }) => [pid, parentPid]));
+  const accounted = new Set(pids);
+  for (const pid of accounted) accounted.add(parents.get(pid) ?? pid);
+  return processes.filter(({ pid }) => !accounted.has(pid));
 }
 
 /** When the first untied process in a folder started; `null` when there is none. */
