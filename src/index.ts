@@ -37,6 +37,7 @@ export type { Liveness } from "./entwurf/sockets";
 export type { Verb } from "./entwurf/verbs";
 export type { ProcessClaim } from "./evidence/claims";
 export type { ProcessSign } from "./evidence/presence";
+export type { TieKind } from "./evidence/rules";
 export type { Failure } from "./failure";
 export type { TranscriptEvent } from "./format/events";
 export type { Parent } from "./format/reader";
@@ -48,7 +49,18 @@ export type { Entry } from "./source/json";
 export type { DatabaseRow, DatabaseValue, OpenDatabase } from "./system/database";
 export { nodeSystem } from "./system/node";
 export type { Diagnostic, DiagnosticReason, Listed, Scope } from "./system/scope";
-export type { FileKind, FileStat, FolderEntry, OpenFile, ProcessEvidence, ProcessStart, System } from "./system/system";
+export type {
+  FileKind,
+  FileStat,
+  FolderEntry,
+  ListedProcess,
+  OpenFile,
+  ProcessEvidence,
+  ProcessFiles,
+  ProcessStart,
+  ProcessStatus,
+  System,
+} from "./system/system";
 export type { Json } from "./text/json";
 export { oneLine } from "./text/printable";
 export { shellCommand } from "./text/shell";
