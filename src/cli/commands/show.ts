@@ -18,6 +18,9 @@ interface Printer {
   fail(failure: AnyFailure): number;
 }
 
+// A lot is about a quarter of a MiB of transcript. A short run never pays for a small heap.
+const LOTS_OF_A_LONG_RUN = 32;
+
 export async function run(args: Arguments): Promise<number> {
   const printer = args.has("json") ? jsonPrinter(args) : textPrinter(args, await openScreen(args.has("plain")));
   const options = {
@@ -27,11 +30,12 @@ export async function run(args: Arguments): Promise<number> {
     last: args.count("last"),
     thinking: args.has("thinking"),
   };
-  const take = (items: readonly Item[]): Promise<boolean> => {
+  let lots = 0;
+  const take = async (items: readonly Item[]): Promise<boolean> => {
+    if (++lots === LOTS_OF_A_LONG_RUN) await keepHeapSmall();
     printer.items(items);
     return drained();
   };
-  keepHeapSmall();
   const page = await streamConversation(args.operands[0] ?? "", options, take);
   if (page.isErr()) return printer.fail(page.error);
   const { items, ...rest } = page.value;
