@@ -36,7 +36,10 @@ describe("process evidence", () => {
       kind: "approval",
       request: { display: { plan: "Split it." } },
     };
-    world.files.addFile(made.path.replace("/main/", "/agent-0/"), made.text + jsonl({ type: "turn.prompt", time: world.system.now() }, asks));
+    world.files.addFile(
+      made.path.replace("/main/", "/agent-0/"),
+      made.text + jsonl({ type: "turn.prompt", time: world.system.now() }, asks),
+    );
     expect(await mapRows(world)).toMatchObject([{ phase: "blocked", question: "Split it.", subagents: 1 }]);
   });
 });

@@ -11,7 +11,18 @@ const OUTCOMES = new Map<unknown, Outcome>([
   ["blocked", "failed"],
 ]);
 
-export function decodeLine(entry: Entry): Event[] {
+/** An approval is written before its call, so until that follows, it stands in for it. */
+export function decodeStep(entries: readonly Entry[]): Event[] {
+  const called = new Set(entries.map(({ event }) => asObject(event).toolCallId));
+  return entries.flatMap((entry) => {
+    const { type, kind, toolCallId, request, time } = entry;
+    const isUncalled = type === "interaction.request" && kind === "approval" && !called.has(toolCallId);
+    const { toolName, display } = asObject(request);
+    return isUncalled ? [callOf(toolCallId, toolName, display, time), ...decodeLine(entry)] : decodeLine(entry);
+  });
+}
+
+function decodeLine(entry: Entry): Event[] {
   const at = entry.time;
   switch (entry.type) {
     case "turn.prompt":
@@ -26,7 +37,7 @@ export function decodeLine(entry: Entry): Event[] {
       return loopEvents(asObject(entry.event), at);
     case "context.append_message":
       return messageEvents(asObject(entry.message), at);
-    // A question is told by its call, which an approval comes before.
+    // A question is told by its call.
     case "interaction.request":
       return entry.kind === "approval"
         ? [{ kind: "approval", id: entry.id, question: askedIn(asObject(entry.request)), at }]

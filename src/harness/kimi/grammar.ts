@@ -3,7 +3,7 @@ import { withoutRolledBack } from "../../format/branches";
 import { FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
 import { asCount, asObject, asText } from "../../source/json";
 import type { Line } from "../../source/log";
-import { decodeLine, endOfOldTurn } from "./decode";
+import { decodeStep, endOfOldTurn } from "./decode";
 import { isTyped } from "./prompts";
 
 const LOOP = "context.append_loop_event";
@@ -33,7 +33,7 @@ export function kimiGrammar(protocol: string): Grammar {
     bookkeeping: BOOKKEEPING,
     place,
     decode(entries) {
-      const events = entries.flatMap(decodeLine);
+      const events = decodeStep(entries);
       return mayLackEnds ? [...events, ...endOfOldTurn(entries)] : events;
     },
     branch: (keep) =>
