@@ -16,6 +16,7 @@ const FINGERPRINT_BYTES = 1024;
 export class FileLog implements Log {
   readonly size: number;
   readonly changesInPlace: boolean = false;
+  private opening: Batch | undefined;
 
   constructor(
     readonly file: OpenFile,
@@ -55,10 +56,12 @@ export class FileLog implements Log {
   }
 
   *forward(from: number, marker?: Marker): Generator<Batch> {
+    const opening = from === 0 && !marker ? this.readOpening() : null;
+    if (opening) yield opening;
     const buffer = this.borrow();
     try {
-      let length = marker ? this.lastBlock : this.firstBlock;
-      for (let offset = from; offset < this.size; length = Math.min(length * 4, this.lastBlock)) {
+      let length = marker ? this.lastBlock : Math.min(this.firstBlock * (opening ? 4 : 1), this.lastBlock);
+      for (let offset = opening?.reached ?? from; offset < this.size; length = Math.min(length * 4, this.lastBlock)) {
         const end = Math.min(this.size, offset + length);
         const bytes = readRange(this.file, buffer, offset, end);
         const whole = end === this.size ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
@@ -83,6 +86,17 @@ export class FileLog implements Log {
     const buffer = Buffer.allocUnsafe(length);
     const head = hash(readRange(this.file, buffer, 0, length), hash(String(this.file.stat.inode)));
     return hash(readRange(this.file, buffer, position - length, position), head);
+  }
+
+  // The header and the task are read from the same few lines, so those are kept, in a buffer of their own.
+  private readOpening(): Batch {
+    if (this.opening) return this.opening;
+    const length = Math.min(this.size, this.firstBlock);
+    const bytes = readRange(this.file, Buffer.allocUnsafe(length), 0, length);
+    const reached = length === this.size ? length : bytes.lastIndexOf(NEWLINE) + 1;
+    const block: Block = { file: this.file, offset: 0, bytes: bytes.subarray(0, reached) };
+    this.opening = { lines: this.split(block, undefined), reached };
+    return this.opening;
   }
 
   private split(block: Block, marker: Marker | undefined): Line[] {

@@ -16,6 +16,9 @@ const BOOKKEEPING: RegExp = atTopLevel(String.raw`${noneOf(TYPES)}|"attachment":
 const NO_PROMPT = atTopLevel(
   String.raw`"type":\s*"assistant"|"message":\{"(?:id|model)":|"message":\{"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result")`,
 );
+// A result can be large, and is parsed only once its step is wanted.
+const OWN_RESULT =
+  /^\{"parentUuid":"[\w-]+","isSidechain":false,(?:"\w+":"[^"\\]*",)*"message":\{"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result")/;
 const UNCHAINED = /^\{"type":"(?:api-request|file-history)/;
 
 /** `isSubagent` tells a subagent's own file from the side chains that 1.x wrote into its parent's. */
@@ -24,7 +27,7 @@ export function claudeGrammar(isSubagent: boolean): Grammar {
     entry.isSidechain === true && !isSubagent ? IGNORED : place(entry, isSubagent);
   return {
     bookkeeping: BOOKKEEPING,
-    place: ({ entry }) => placeOf(entry),
+    place: (line) => (OWN_RESULT.test(line.head) ? FOLLOWS : placeOf(line.entry)),
     decode: (entries) => decodeStep(entries, isSubagent),
     idOf: ({ uuid }) => asText(uuid),
     branch: (keep) =>
