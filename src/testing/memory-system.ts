@@ -47,7 +47,8 @@ export interface MemoryProcess extends Partial<ProcessStatus> {
 }
 
 /**
- * A machine in memory, for tests. Relative paths start at its home, and folders are made as needed.
+ * A machine in memory, for tests. Relative paths start at its home, and folders are made as needed. Its methods are
+ * properties, so that a spread keeps them: `{ ...system, now: () => 0 }`.
  * @public
  */
 export class MemorySystem implements System {
@@ -67,7 +68,6 @@ export class MemorySystem implements System {
 
   constructor(options: MemorySystemOptions = {}) {
     const { home = "/home/dev", env = {}, nowMs = Date.now() } = options;
-    bindMethods(this);
     this.options = options;
     this.env = { ...env };
     this.homeFolder = home;
@@ -77,99 +77,82 @@ export class MemorySystem implements System {
   }
 
   /** Puts a new file at a path, in place of whatever was there. Gives the absolute path, as all `add` methods do. */
-  addFile(path: string, content: string | Uint8Array, modifiedMs: number = this.nowMs): string {
-    return this.tree.place(path, { ...this.tree.newInode("file"), bytes: Buffer.from(content), modifiedMs });
-  }
+  addFile = (path: string, content: string | Uint8Array, modifiedMs: number = this.nowMs): string =>
+    this.tree.place(path, { ...this.tree.newInode("file"), bytes: Buffer.from(content), modifiedMs });
 
   /** Adds to the end of a file. */
-  append(path: string, content: string): void {
+  append = (path: string, content: string): void => {
     const inode = this.tree.find(path, true).inode;
     inode.bytes = Buffer.concat([inode.bytes, Buffer.from(content)]);
     inode.modifiedMs = this.nowMs;
-  }
+  };
 
-  addFolder(path: string): string {
-    return this.tree.addFolder(path);
-  }
+  addFolder = (path: string): string => this.tree.addFolder(path);
 
-  addLink(path: string, target: string): string {
-    return this.tree.place(path, { ...this.tree.newInode("symlink"), target });
-  }
+  addLink = (path: string, target: string): string =>
+    this.tree.place(path, { ...this.tree.newInode("symlink"), target });
 
-  addFifo(path: string): string {
-    return this.tree.place(path, this.tree.newInode("other"));
-  }
+  addFifo = (path: string): string => this.tree.place(path, this.tree.newInode("other"));
 
-  addSocket(path: string, behaviour: SocketBehaviour = "listening"): string {
-    return this.tree.place(path, { ...this.tree.newInode("socket"), behaviour });
-  }
+  addSocket = (path: string, behaviour: SocketBehaviour = "listening"): string =>
+    this.tree.place(path, { ...this.tree.newInode("socket"), behaviour });
 
   /** A live process; by default it started a minute ago. */
-  addProcess(pid: number, process: MemoryProcess = {}): void {
+  addProcess = (pid: number, process: MemoryProcess = {}): void => {
     this.processes.set(pid, process);
     this.hasNamedProcess ||= process.name !== undefined;
-  }
+  };
 
   /** Ends a process, which frees its locks. */
-  endProcess(pid: number): void {
+  endProcess = (pid: number): void => {
     this.processes.delete(pid);
     for (const [inode, holder] of this.locks) if (holder === pid) this.locks.delete(inode);
-  }
+  };
 
   /** Makes a folder one on a network file system. */
-  addForeignFolder(path: string): string {
+  addForeignFolder = (path: string): string => {
     this.tree.find(this.addFolder(path), true).inode.isForeign = true;
     return this.tree.absolute(path);
-  }
+  };
 
   /** Makes a process the holder of an `flock` on a file. */
-  addLock(path: string, pid: number): void {
+  addLock = (path: string, pid: number): void => {
     this.locks.set(this.tree.find(path, true).inode.number, pid);
-  }
+  };
 
   /** Takes away the right to read a file or list a folder. */
-  deny(path: string): void {
+  deny = (path: string): void => {
     this.tree.find(path, true).inode.isDenied = true;
-  }
+  };
 
-  remove(path: string): void {
+  remove = (path: string): void => {
     this.tree.find(dirname(this.tree.absolute(path)), true).inode.children.delete(basename(path));
-  }
+  };
 
-  home(): string {
-    return this.homeFolder;
-  }
+  home = (): string => this.homeFolder;
 
-  cwd(): string {
-    return this.homeFolder;
-  }
+  cwd = (): string => this.homeFolder;
 
-  now(): number {
-    return this.nowMs;
-  }
+  now = (): number => this.nowMs;
 
-  hostname(): string {
-    return "memory";
-  }
+  hostname = (): string => "memory";
 
-  list(folder: string): FolderEntry[] {
+  list = (folder: string): FolderEntry[] => {
     const { inode } = this.tree.find(folder, true);
     if (inode.kind !== "directory") throw systemError("ENOTDIR", folder);
     if (inode.isDenied) throw systemError("EACCES", folder);
     return this.listingOrder([...inode.children].map(([name, { kind }]) => ({ name, kind })));
-  }
+  };
 
-  stat(path: string): FileStat | null {
+  stat = (path: string): FileStat | null => {
     const found = this.tree.walk(path, true);
     if (found === "ELOOP") throw systemError(found, path);
     return typeof found === "string" ? null : statOf(found.inode);
-  }
+  };
 
-  realPath(path: string): string {
-    return this.tree.find(path, true).path;
-  }
+  realPath = (path: string): string => this.tree.find(path, true).path;
 
-  open(path: string, links: "follow" | "refuse"): OpenFile {
+  open = (path: string, links: "follow" | "refuse"): OpenFile => {
     const { inode } = this.tree.find(path, links === "follow");
     if (inode.kind === "symlink") throw systemError("ELOOP", path);
     if (inode.kind === "socket") throw systemError("ENXIO", path);
@@ -184,78 +167,67 @@ export class MemorySystem implements System {
       },
       close: () => void this.openFiles--,
     };
-  }
+  };
 
   /** A database is a file of SQL statements, one to a line, so `append` changes it. This needs `node:sqlite`. */
-  async openDatabase(path: string): Promise<OpenDatabase> {
+  openDatabase = async (path: string): Promise<OpenDatabase> => {
     const { inode } = this.tree.find(path, true);
     if (inode.isDenied) throw systemError("EACCES", path);
     const database = openMemoryDatabase(inode.bytes, () => this.openFiles--);
     this.openFiles++;
     return database;
-  }
+  };
 
-  async connect(path: string, timeoutMs: number, signal?: AbortSignal): Promise<string | null> {
+  connect = async (path: string, timeoutMs: number, signal?: AbortSignal): Promise<string | null> => {
     const found = this.tree.walk(path, true);
     if (typeof found === "string") return found;
     if (found.inode.behaviour !== "silent") return found.inode.behaviour === "listening" ? null : "ECONNREFUSED";
     const { setTimeout } = await import("node:timers/promises");
     return setTimeout(timeoutMs, "ETIMEDOUT", { signal }).catch(() => "ABORT_ERR");
-  }
+  };
 
-  processStart(pid: number): ProcessStatus | null {
+  processStart = (pid: number): ProcessStatus | null => {
     const process = this.processes.get(pid);
     if (!process) return null;
     const { name, cwd, terminal, open, isOtherUser, ...status } = process;
     return { ticks: "1000", epochMs: this.nowMs - 60_000, ...status };
-  }
+  };
 
-  async listProcesses(): Promise<readonly ListedProcess[] | null> {
+  listProcesses = async (): Promise<readonly ListedProcess[] | null> => {
     const listed = [...this.processes].map(([pid, { name }]) => ({ pid, names: name ? [name] : [] }));
     return (this.options.listsProcesses ?? this.hasNamedProcess) ? listed : null;
-  }
+  };
 
-  async processFiles(pids: readonly number[]): Promise<readonly ProcessFiles[] | null> {
+  processFiles = async (pids: readonly number[]): Promise<readonly ProcessFiles[] | null> => {
     return pids.flatMap((pid) => {
       const process = this.processes.get(pid);
       if (!process || process.isOtherUser) return [];
       const open = (process.open ?? []).map((path) => ({ path: this.realPath(path), isWritable: true }));
       return { pid, cwd: this.realPath(process.cwd ?? "."), terminal: process.terminal ?? null, open };
     });
-  }
+  };
 
-  confinedSince(): number | null {
-    return this.options.confinedSinceMs ?? null;
-  }
+  confinedSince = (): number | null => this.options.confinedSinceMs ?? null;
 
-  isForeignFolder(folder: string): boolean {
+  isForeignFolder = (folder: string): boolean => {
     const found = this.tree.walk(folder, true);
     if (typeof found === "string") return false;
     const parent = dirname(found.path);
     return found.inode.isForeign ?? (parent !== found.path && this.isForeignFolder(parent));
-  }
+  };
 
-  pidDomain(): string {
-    return "memory";
-  }
+  pidDomain = (): string => "memory";
 
   /** Whoever has a file open holds such a lock on it, as with SQLite. */
-  posixLockHolders({ inode }: FileStat): readonly number[] | null {
+  posixLockHolders = ({ inode }: FileStat): readonly number[] | null => {
     const holds = ({ open = [] }: MemoryProcess): boolean => open.some((path) => this.stat(path)?.inode === inode);
     return [...this.processes].flatMap(([pid, process]) => (holds(process) ? pid : []));
-  }
+  };
 
-  lockHolders(files: readonly FileStat[]): ProcessEvidence[] {
+  lockHolders = (files: readonly FileStat[]): ProcessEvidence[] => {
     return files.map(({ inode }) => ({
       status: this.locks.has(inode) ? "running" : "gone",
       pid: this.locks.get(inode) ?? null,
     }));
-  }
-}
-
-/** Makes the methods own properties, which a spread copies: `{ ...system, now: () => 0 }`. */
-function bindMethods(system: MemorySystem): void {
-  for (const name of Object.getOwnPropertyNames(MemorySystem.prototype)) {
-    if (name !== "constructor") Reflect.set(system, name, Reflect.get(system, name).bind(system));
-  }
+  };
 }

@@ -7,9 +7,9 @@ import {
   type MapRow,
   mapSessions,
   type Peek,
+  type PeekOptions,
   peekSession,
   type Row,
-  type TextOptions,
 } from "../../src/index";
 import type { World } from "./world";
 
@@ -30,7 +30,7 @@ export async function reason(call: ResultAsync<unknown, { reason: string }>): Pr
   );
 }
 
-export function peek({ system }: World, selector: string, options: TextOptions = {}): Promise<Peek> {
+export function peek({ system }: World, selector: string, options: PeekOptions = {}): Promise<Peek> {
   return value(peekSession(selector, { system, ...options }));
 }
 

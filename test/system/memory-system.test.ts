@@ -1,16 +1,11 @@
 import { expect, it } from "vitest";
+import type { System } from "../../src/index";
 import { MemorySystem } from "../../src/testing";
 
-it("keeps its methods, and a subclass's, when it is spread", () => {
-  class Renamed extends MemorySystem {
-    override hostname(): string {
-      return `not ${super.hostname()}`;
-    }
-  }
-  const system = new Renamed();
-  const spread = { ...system } as MemorySystem;
-  const path = system.addFile("notes", "abc");
-  expect([spread.stat(path)?.size, spread.hostname()]).toEqual([3, "not memory"]);
+it("keeps its methods when it is spread", () => {
+  const system = new MemorySystem();
+  const changed: System = { ...system, hostname: () => "not memory" };
+  expect([changed.stat(system.addFile("a", "abc"))?.size, changed.hostname()]).toEqual([3, "not memory"]);
 });
 
 it("lists a folder in the order that it is given", () => {

@@ -1,9 +1,10 @@
 import type { Child } from "../../index";
 import { oneLine } from "../../text/printable";
 
-type Named = Pick<Child, "gardenId" | "nativeId">;
+type Named = Pick<Child, "gardenId" | "nativeId"> & Partial<Pick<Child, "parent">>;
 
 const RANDOM_CHARS = 8;
+const RANDOM_START = /^(?:[\da-f]{8}-[\da-f]{4}-|[\da-f]+$|ses_)/;
 const LONGEST = 64;
 // The start of an id must also tell it from sessions that are not on the screen. These begin with their time, so they
 // are kept to the millisecond (a version 7 UUID, `ses_`, a count of milliseconds), or with a word that all share.
@@ -13,12 +14,14 @@ const TELLING_START = /^(?:[\da-f]{8}-[\da-f]{4}(?=-7)|ses_[\da-f]{9}|\d{13}|[a-
 export function shortIds(rows: readonly Named[], among: readonly Named[], hasWholeGardenIds: boolean): string[] {
   const needed = distinguishingLengths(among.map(({ nativeId }) => nativeId?.toLowerCase() ?? ""));
   const suffixes = distinguishingLengths(among.map(({ gardenId }) => gardenId?.slice(-6) ?? ""));
-  return rows.map(({ gardenId, nativeId }) => {
+  return rows.map(({ gardenId, nativeId, parent }) => {
     if (gardenId) {
       const suffix = gardenId.slice(-6);
       return hasWholeGardenIds || (suffixes.get(suffix) ?? 0) > suffix.length ? gardenId : suffix;
     }
     const id = nativeId ?? "";
+    // A subagent can be named for its role or its number, as those of other sessions are.
+    if (parent?.evidence === "subagent" && !RANDOM_START.test(id)) return oneLine(id);
     const length = Math.max(RANDOM_CHARS, TELLING_START.exec(id)?.[0].length ?? 0, needed.get(id.toLowerCase()) ?? 0);
     return oneLine(id.slice(0, Math.min(length, LONGEST)));
   });
