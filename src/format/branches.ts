@@ -29,6 +29,9 @@ export function pathToRoot(keep: Keep, linkOf: (line: Line) => Link | null): Bra
   };
 }
 
+// A parent is usually the line before. One that is lost is looked for in the whole file, which must not fill memory.
+const MOST_HELD_PARSED = 64;
+
 /** How a format in which a prompt replaces its sibling names its lines. */
 export interface Siblings {
   /** For a prompt, the id of the line before it, or `null` for the first. `undefined` for any other line. */
@@ -56,7 +59,7 @@ export function newestSiblings(keep: Keep, { parentOfPrompt, idOf }: Siblings): 
       const parent = parentOfPrompt(line);
       const replacedAt = awaited.get(parent);
       if (replacedAt !== undefined) return dropFrom(replacedAt);
-      held.push(line);
+      if (held.push(line) > MOST_HELD_PARSED) line.forget?.();
       if (awaited.size === 0) release();
       if (parent !== undefined) awaited.set(parent, held.length);
     },

@@ -44,6 +44,11 @@ export class FileLine implements Line {
     return readRange(file, Buffer.allocUnsafe(this.size), this.start, this.end);
   }
 
+  forget(): void {
+    this.parsed = undefined;
+    this.firstBytes = undefined;
+  }
+
   private decode(encoding: "utf8" | "latin1", end: number): string {
     const { file, offset, bytes } = this.block;
     if (bytes) return bytes.toString(encoding, this.start - offset, end - offset);

@@ -16,6 +16,8 @@ export interface Line {
   bytes?(): Buffer;
   /** In a log that changes in place: the program may still rewrite this line. */
   readonly isUnsettled?: boolean;
+  /** Lets go of what was decoded, where it can be read again. */
+  forget?(): void;
 }
 
 /** Neighbouring lines that were read at once. It may be empty, which gives a long search its pauses. */

@@ -98,3 +98,15 @@ it("gives the state of a 3 GB transcript, and refuses 3 GB with no line in it, i
   expect(rows).toContainEqual(expect.objectContaining({ gardenId, state: "tool-running" }));
   expect(diagnostics).toMatchObject([{ reason: "too-large", path: hollow }]);
 });
+
+it("shows a long conversation whose last prompt has lost its parent, in a small heap", async () => {
+  const world = onDisk();
+  const { path } = world.session("claude-code");
+  const reply = (content: string) => ({
+    type: "assistant",
+    message: { content: [{ type: "thinking", thinking: content }] },
+  });
+  appendFileSync(path, lineOf(reply, 50_000).repeat(2000));
+  appendFileSync(path, jsonl({ parentUuid: "lost", type: "user", message: { content: "still here" } }));
+  expect((await json(world, 48, "show", path)).items.at(-1)).toMatchObject({ text: "still here" });
+});

@@ -21,7 +21,7 @@ export interface Reading {
   /** The final reply of the newest turn, if it was asked for. It alone is not yet masked. */
   readonly answer: string | null;
   /** What the pending calls would ask, should the process say that it waits. */
-  readonly pendingQuestion: string | null;
+  pendingQuestion(): string | null;
   /** Whether nothing was asked or run. */
   readonly isEmpty: boolean;
   readonly stepStartedMs: number | null;
@@ -60,7 +60,7 @@ export async function readSession(
   const { verdict, latest } = ending;
   const { task, launcher } = await readOrigin(session, body, scope);
   const title = await session.title?.(ending.reach);
-  const pendingQuestion = previews.question(verdict);
+  const pendingQuestion = (): string | null => previews.question(verdict);
   const { reader, path, key, stat, facts } = session;
   const branch = latest.branch ?? facts.branch;
   return {
@@ -69,7 +69,7 @@ export async function readSession(
       state: verdict.state,
       unknownBecause: ending.unknownBecause,
       pendingTools: verdict.pending.flatMap(({ name }) => (name ? previews.name(name) : [])),
-      question: verdict.state === "needs-input" ? pendingQuestion : null,
+      question: verdict.state === "needs-input" ? pendingQuestion() : null,
       error: verdict.error ? previews.text(verdict.error) : null,
       backgroundAgents: latest.backgroundAgents,
       lastEventAt: toIso(latest.newestAt),

@@ -182,6 +182,8 @@ export class RowMaker {
 function questionOf(state: State, { pendingQuestion }: Reading, subagents: readonly Described[]): string | null {
   const asked = subagents.find(({ row }) => row.phase === "blocked")?.row.question ?? null;
   if (state !== "needs-input") return asked;
-  const pending = subagents.flatMap(({ row, reading }) => (row.phase === "working" && reading?.pendingQuestion) || []);
-  return pendingQuestion ?? asked ?? (pending.length === 1 ? (pending[0] ?? null) : null);
+  const pending = subagents.flatMap(
+    ({ row, reading }) => (row.phase === "working" && reading?.pendingQuestion()) || [],
+  );
+  return pendingQuestion() ?? asked ?? (pending.length === 1 ? (pending[0] ?? null) : null);
 }
