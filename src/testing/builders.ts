@@ -1,19 +1,16 @@
 import type { Backend } from "../harness/table";
-import { writeCline } from "./cline-writer";
-import { writeKimi } from "./kimi-writer";
-import { writeKilo, writeOpenCode } from "./opencode-writers";
-import { writeQwen } from "./qwen-writer";
 import { type BuiltFile, DEFAULT_TIME, type Script } from "./script";
-import {
-  type Writer,
-  writeAntigravity,
-  writeClaude,
-  writeCodex,
-  writeCopilot,
-  writeGemini,
-  writeOmp,
-  writePi,
-} from "./writers";
+import { writeAntigravity } from "./writers/antigravity";
+import { writeClaude } from "./writers/claude-code";
+import { writeCline } from "./writers/cline";
+import { writeCodex } from "./writers/codex";
+import { writeCopilot } from "./writers/copilot";
+import { writeGemini } from "./writers/gemini";
+import { writeKimi } from "./writers/kimi";
+import { writeKilo, writeOpenCode } from "./writers/opencode";
+import { writeOmp, writePi } from "./writers/pi";
+import { writeQwen } from "./writers/qwen";
+import type { Writer } from "./writers/writer";
 
 const WRITERS: Readonly<Record<Backend, Writer>> = {
   pi: writePi,

@@ -1,5 +1,4 @@
-import { DEFAULT_TOKENS, jsonLines, play } from "./script";
-import { slug, type Writer } from "./writers";
+import { DEFAULT_TOKENS, jsonLines, play, slug, type Writer } from "./writer";
 
 export const writeQwen: Writer = ({ id, cwd, steps, model, title, at }) => {
   const system = (subtype: string, systemPayload: object): object => ({ type: "system", subtype, systemPayload });

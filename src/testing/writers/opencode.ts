@@ -1,6 +1,6 @@
 // OpenCode and Kilo keep rows, so their file is SQL, one statement to a line. A later step rewrites an earlier row.
-import { type BuiltFile, DEFAULT_TOKENS, type FullScript, play, textBlocks } from "./script";
-import type { Writer } from "./writers";
+import type { BuiltFile } from "../script";
+import { DEFAULT_TOKENS, type FullScript, play, textBlocks, type Writer } from "./writer";
 
 type Value = string | number | object | null;
 type Call = { readonly id: string; readonly name: string; readonly input: object; output?: string };

@@ -1,5 +1,4 @@
-import { DEFAULT_TOKENS, play, textBlocks } from "./script";
-import type { Writer } from "./writers";
+import { DEFAULT_TOKENS, play, replyBlocks, textBlocks, type Writer } from "./writer";
 
 /** The manifest names no process, so that nothing but the script decides its state. */
 export const writeCline: Writer = ({ id, cwd, steps, model, title, at }) => {
@@ -9,8 +8,7 @@ export const writeCline: Writer = ({ id, cwd, steps, model, title, at }) => {
   ];
   const messages = play(steps, {
     user: (text) => [{ role: "user", content: textBlocks(`<user_input mode="act">${text}</user_input>`) }],
-    reply: (text, thinking, tokens) =>
-      assistant([...(thinking ? [{ type: "thinking", thinking }] : []), ...textBlocks(text)], tokens),
+    reply: (text, thinking, tokens) => assistant(replyBlocks(text, thinking), tokens),
     call: (calls) =>
       assistant(
         calls.map((call) => ({ type: "tool_use", ...call })),

@@ -1,5 +1,4 @@
-import { DEFAULT_TOKENS, jsonLines, play, textBlocks } from "./script";
-import { slug, type Writer } from "./writers";
+import { DEFAULT_TOKENS, jsonLines, play, slug, textBlocks, type Writer } from "./writer";
 
 export const writeKimi: Writer = ({ id, cwd, steps, model, title, at }) => {
   const time = Date.parse(at);
