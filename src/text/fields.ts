@@ -1,7 +1,8 @@
 import { cover, mask } from "./mask";
+import { printable } from "./printable";
 import { findSecrets } from "./secrets/find";
 import { isSecretValue } from "./secrets/judge";
-import { gradeOf, NAME_CUES } from "./secrets/names";
+import { gradeOfVariable, NAME_CUES } from "./secrets/names";
 import { MASK } from "./secrets/rule";
 
 const SECRET_NAME = /* @__PURE__ */ new RegExp(`${NAME_CUES.join("|")}|cookie`, "i");
@@ -10,13 +11,14 @@ const MOST_ARGUMENTS = 256;
 const LONGEST_ARGUMENT = 4096;
 
 /** A field's value masked because of the field's name, or `null` if the name gives no cause. */
-export function maskField(name: string, value: string): string | null {
+export function maskField(key: string, value: string): string | null {
+  const name = printable(key);
   if (name.length > LONGEST_NAME || !SECRET_NAME.test(name)) return null;
   if (/(?:cookies?|authorization)$/i.test(name)) {
     const header = /cookie/i.test(name) ? "Cookie: " : "Authorization: ";
     return mask(header + value).slice(header.length);
   }
-  const grade = gradeOf(name);
+  const grade = gradeOfVariable(name);
   return grade && isSecretValue(grade, value) ? cover(value, [{ start: 0, end: value.length }]) : null;
 }
 
@@ -35,8 +37,8 @@ export function maskArguments(list: readonly unknown[]): readonly unknown[] {
   if (list.length === 2 && /^[A-Z][\w-]+$/.test(name) && !/^[A-Z_]+$/.test(value)) {
     return [name, maskField(name, value) ?? value];
   }
-  // Each argument stays one word of the line, and keeps its length.
-  const words = list.map((item) => item.slice(0, LONGEST_ARGUMENT).replace(/[\s"'`\\|;&]/g, "~"));
+  // Each argument stays one word of the line, and keeps the length that it has in print.
+  const words = list.map((item) => printable(item.slice(0, LONGEST_ARGUMENT)).replace(/[\s"'`\\|;&]/g, "~"));
   const spans = findSecrets(words.join(" "));
   let end = -1;
   return list.map((item, index) => {
@@ -45,7 +47,7 @@ export function maskArguments(list: readonly unknown[]): readonly unknown[] {
     const span = spans.find((each) => each.start >= start && each.start < end);
     // What an argument gives away by itself is masked later, with its real spaces and quotes.
     if (!span || mask(item) !== item) return item;
-    const kept = item.slice(0, span.start - start);
+    const kept = printable(item).slice(0, span.start - start);
     return /\s/.test(kept) ? item : kept + MASK;
   });
 }

@@ -1,11 +1,8 @@
-import { INVISIBLE, printable } from "./printable";
+import { hidesInLine, INVISIBLE, printable } from "./printable";
 import { findSecrets } from "./secrets/find";
 import { MASK, merge, type Span } from "./secrets/rule";
 
-// What can split a secret in a program's output: escapes, and the overstrike of manual pages.
-const SPLITTERS = ["\x1b", "\x9b", "\b"];
 const MOST_PASSES = 4;
-const UTF16_SAMPLE_STEP = 31;
 
 /**
  * Replaces keys, tokens, passwords and private keys with `[masked]`, and changes nothing else: a secret of several
@@ -15,22 +12,11 @@ export function mask(text: string): string {
   // A mask can bring a name next to a value, so a text that changed is read again.
   let masked = text;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const next = maskOnce(masked);
+    const next = hidesInLine(masked) ? maskAmongEscapes(masked) : maskPlain(masked);
     if (next === masked) break;
     masked = next;
   }
   return masked;
-}
-
-function maskOnce(text: string): string {
-  const isSplit = SPLITTERS.some((splitter) => text.includes(splitter)) || holdsUtf16(text);
-  return isSplit ? maskAmongEscapes(text) : maskPlain(text);
-}
-
-/** UTF-16 that was read as UTF-8 has a zero at every other place. V8 is slow to search for one, so we sample. */
-function holdsUtf16(text: string): boolean {
-  for (let at = 1; at < text.length; at += UTF16_SAMPLE_STEP) if (text.charCodeAt(at) === 0) return true;
-  return false;
 }
 
 function maskPlain(text: string): string {

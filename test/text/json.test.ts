@@ -53,3 +53,8 @@ it("replaces what is more than 100 levels deep", () => {
   expect(JSON.stringify(cleanJson(JSON.parse(nested(1e5, "1")), true))).toBe(nested(100, '"[nested too deeply]"'));
   expect(JSON.stringify(cleanJson(JSON.parse(nested(100, "1")), true))).toBe(nested(100, "1"));
 });
+
+it("masks by a key or a flag as it will be printed, and by a variable's name", () => {
+  const input = { "pass\u202eword": "swordfish", argv: ["--to\x01ken", "swordfish"], env: { ACME_KEY: "plainword" } };
+  expect(JSON.stringify(cleanJson(input, true))).not.toMatch(/swordfish|plainword/);
+});

@@ -68,11 +68,18 @@ holds(
 );
 
 holds(
-  "is not misled by an escape anywhere",
+  "is not misled by an escape, a control or a bidi character anywhere",
   fc.property(
     fc.constantFrom(...TOKENS, "DB_PASSWORD=swordfish", "postgres://me:swordfish@db"),
     fc.nat(),
-    fc.constantFrom("\x1b[0m", "\x1b[38;5;1m", "\x9b1m", "\x1b]0;title\x07", "\x1b(B"),
+    fc.constantFrom(
+      "\x1b[0m",
+      "\x1b[38;5;1m",
+      "\x9b1m",
+      "\x1b]0;title\x07",
+      "\x1b(B",
+      ..."\0\x01\b\v\x7f\x85\u200e\u202e\u2066",
+    ),
     (text, place, sequence) => {
       const at = place % (text.length + 1);
       expect(printable(mask(text.slice(0, at) + sequence + text.slice(at)))).toBe(mask(text));

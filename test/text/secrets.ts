@@ -236,6 +236,77 @@ vault login «${WORD}»`),
     "curl https://h.example \\\n  -u admin:«swordfish» \\\n  -d a=1",
     "tool --token \\\n  «swordfish»",
   ],
+  "more programs and their files": lines(`
+OPENAI_KEY=«plainword»
+export STRIPE_KEY="«plainword»"
+db.example:5432:app:me:«swordfish»
+echo "localhost:5432:*:postgres:«swordfish»" >> ~/.pgpass
+*:*:*:postgres:«${WORD}»
+wget --http-password=«swordfish» h
+wget --user me --password «swordfish» h
+gpg --batch --passphrase «swordfish» -d a.gpg
+mysqladmin -u root password «${WORD}»
+mysqladmin -u root password '«swordfish»'
+sqlplus scott/«${WORD}»@db
+sqlplus -s scott/«tiger»@//db:1521/x
+nmcli dev wifi connect Home password «${WORD}»
+nmcli dev wifi connect Home password "«swordfish»"
+wpa_passphrase Home «swordfish»
+security add-generic-password -a me -s app -w «swordfish»
+security unlock-keychain -p «swordfish» login.keychain
+cqlsh -u me -p «swordfish»
+cypher-shell -u neo4j -p «swordfish»
+NEO4J_AUTH=«neo4j/${WORD}»
+cf login -u me -p «swordfish»
+influx -username me -password «swordfish»
+mc alias set s3 https://h.example me «${WORD}»
+kubectl config set-credentials me --token=«${WORD}»
+heroku config:set SESSION_SECRET=«swordfish»
+fly secrets set DATABASE_PASSWORD=«swordfish»
+terraform apply -var 'db_password=«swordfish»'
+terraform apply -var="admin_password=«swordfish»"
+TF_VAR_db_password=«swordfish» terraform plan
+ansible-playbook -e "ansible_become_pass=«swordfish»" a.yml
+ansible_ssh_pass: «swordfish»
+RABBITMQ_DEFAULT_PASS=«guest»
+docker build --build-arg NPM_TOKEN=«${WORD}» .
+mount -t cifs //h/s /mnt -o username=me,password=«swordfish»,vers=3
+xfreerdp /u:me /p:«swordfish» /v:h
+curl -d "username=me&password=«swordfish»" h
+curl -F password=«swordfish» h
+curl -d client_secret=«${WORD}» h
+curl -H "X-Auth-Token: «${WORD}»" h
+curl -H "DD-API-KEY: «${HEX}»" h
+curl -H "apikey: «${HEX}»" h
+curl --oauth2-bearer «${WORD}» h
+http GET h Authorization:"Bearer «${WORD}»"
+git -c http.extraHeader="Authorization: Basic «dTpwYXNz»" fetch
+git clone https://oauth2:«${WORD}»@git.example/r.git
+SENTRY_DSN=https://«${HEX}»@o1.ingest.example/1
+ngrok config add-authtoken «${HEX}»
+ngrok authtoken «${HEX}»
+wandb login «${HEX}»
+snyk auth «${HEX}»
+cargo login «${HEX}»
+doctl auth init -t «${HEX}»
+dotnet nuget push a.nupkg -k «${HEX}»
+dotnet user-secrets set "Db:Password" "«swordfish»"
+poetry config pypi-token.pypi «${HEX}»
+vault kv put secret/db password=«swordfish»
+printf '«swordfish»' | sudo -S ls
+printf '%s' "«${WORD}»" | docker login --password-stdin
+sudo -S ls <<< "«swordfish»"
+echo «${WORD}» | wrangler secret put API
+echo -n «${WORD}» | gcloud secrets create a --data-file=-
+echo -n 'admin:«${WORD}»' | base64
+redis-cli CONFIG SET requirepass «swordfish»
+ALTER USER me PASSWORD '«swordfish»';
+db.createUser({ user: "me", pwd: "«swordfish»" })
+db.auth("me", "«swordfish»")
+smtp.login("me", "«${WORD}»")
+ENCRYPTION_KEY=«plainword»
+DB_PASSWORD2=«swordfish»
+ADMIN_PIN=«839201»`),
   SQL: lines(`
 CREATE USER a WITH PASSWORD '«swordfish»';
 alter role a with encrypted password '«two words»';
@@ -388,6 +459,40 @@ sort --key 2 and tool --token-file token.txt
 docker build --secret id=npm,src=.npmrc .
 htpasswd -c .htpasswd me
 openssl rsa -passin env:PASS`),
+  "commands and lines that only look the part": lines(`
+SESSION_ID=abc
+SORT_KEY=name CACHE_KEY=users PARTITION_KEY=region SSH_KEY=~/.ssh/id_rsa
+STORAGE_KEY=settings
+TLS_KEY=server.key SSH_KEY=id_ed25519 S3_KEY=reports/a.csv JIRA_KEY=PROJ
+const THEME_KEY="theme";
+12:30:45:123:ready
+src/a.ts:12:5:error:missing
+root:x:0:0:root:/root:/bin/bash
+fe80:1234:0:1:abcd
+git log --author=kim2024 --grep password
+npm install passport-jwt@4.0.1 jsonwebtoken
+kubectl get secret db-password -o yaml
+kubectl create secret tls web --key tls.key --cert tls.crt
+gpg --recv-keys 7C1E90AB44D25F83
+aws s3api get-object --bucket a --key reports/2027/q1.csv out
+ssh-keygen -t ed25519 -N "" -f key
+docker compose -p app up mysql
+docker exec mysql ls -pl
+cp -p mysql.cnf /etc && tar -xzpf mongo.tgz
+rg -n "api_key" -g '*.py'
+pytest -k test_password_reset2 tests/
+git commit -m "fix: token refresh for oauth2"
+git commit -m "auth: rotate password hashing to argon2id"
+openssl rand -hex 32
+read -s -p "Password: " PASSWORD
+export GITHUB_TOKEN=$(gh auth token)
+az keyvault secret show --name db-password
+systemctl status mysql -p ActiveState
+cargo login --registry private
+pip install tokenizers==0.15.2 keyring==24.3
+app.log:1234:ERROR:root:failed
+LED_PIN=13
+echo https://h.example | base64`),
   URLs: lines(`
 open http://localhost:5173?email=bob@example.com
 https://example.com:8080/users/@me, git@example.com:team/app.git and ssh://git@example.com

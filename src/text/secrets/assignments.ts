@@ -1,4 +1,4 @@
-import { type Grade, gradeOf, NAME_CUES } from "./names";
+import { type Grade, gradeOf, gradeOfVariable, NAME_CUES } from "./names";
 import { argument, assigned, block, element, literal, mentioned, type Name, type Reader, stated } from "./readers";
 import { endAt, matchAt, type Rule, type Span } from "./rule";
 
@@ -62,12 +62,12 @@ function nameAround(text: string, at: number): Name | null {
   if (end === null) return null;
   const start = at - (matchAt(NAME_START, text, at)?.[1]?.length ?? 0);
   const written = text.slice(start, end);
-  const grade = (text[end] === "=" ? gradeOfAssigned(written) : null) ?? gradeOf(written);
+  const grade = text[end] === "=" ? gradeOfAssigned(written) : gradeOf(written);
   return grade && { start, end, text: written, grade };
 }
 
 /** Words that say little before a colon, and more before `=`. */
 function gradeOfAssigned(name: string): Grade | null {
   if (name === "key") return "possible";
-  return name === "PASS" ? "secret" : null;
+  return name === "PASS" ? "secret" : gradeOfVariable(name);
 }

@@ -8,6 +8,12 @@ const LONGEST_COMMAND = 1000;
 // One command: quoted text and continued lines belong to it, and the next command does not.
 const COMMAND = /^(?:'[^'\n]*'|"[^"\n]*"|\\\r?\n|[^\r\n|;&]|(?<=\S)[|;&](?=[^\s|&]))*/;
 const PROGRAM_START = /(?:\b|(?<=\\[nt]))(?<!-name )\w/y;
+const PGPASS_LINE =
+  /(?<=[\w*]):(?:\d{4,5}|\*):[\w*-]{1,64}:[\w.@*-]{1,64}:([^\s"']{1,200})(?=[ \t]{0,8}(?:[\r\n>]|$)|["'])/y;
+const PIPED_SECRET =
+  /(?:echo (?:-n )?|printf (?:["']?%s(?:\\n)?["']? )?)["']?([^\s"']{1,512})(?=["']? ?\|[^|\n]{1,200}(?:-stdin|-token|sudo -S|secrets? (?:put|set|create|versions add))\b)/y;
+const PIPED_LOGIN =
+  /echo (?:-n )?["']?[\w.@-]{1,64}:(?!\/\/)([^\s"']{1,64})(?=["']? ?\| ?(?:(?:sudo )?chpasswd|base64(?! -[dD]| --decode)))/y;
 
 /** Secrets that a command takes with no telling name before them. */
 export function commandRules(): Rule[] {
@@ -19,6 +25,17 @@ export function commandRules(): Rule[] {
     program(["mongo"], /^mongo(?:sh|dump|restore|export|import|stat)? (?:.*?\s)??-p ?(?! |\d+:\d)/s),
     program(["redis-cli ", "valkey-cli "], /\s(?:-a|AUTH|auth) /),
     program(["docker login", "podman login", "registry login", "az login", "oc login", "twine upload"], /\s-p ?/),
+    program(["cqlsh ", "cypher-shell ", "cf login", "unlock-keychain "], /\s-p ?/),
+    program(["add-generic-password ", "add-internet-password "], /\s-w /),
+    program(["mysqladmin ", "nmcli "], /\s(?:password|wifi-sec\.psk) /),
+    program(["wpa_passphrase "], /^\w+ (?:"[^"]*"|'[^']*'|\S+) /),
+    program(["xfreerdp"], /\s\/p:/),
+    program(["mc alias set "], /^mc alias set \S+ http\S+ \S+ /),
+    program(["user-secrets set "], /^user-secrets set [^\s-]\S* /),
+    program(["sudo -S "], /^sudo -S .*?<<< ?/),
+    program(["wandb login ", "cargo login "], /^\w+ login (?:--relogin )?/, "possible"),
+    program(["doctl ", "nuget push "], /\s-[tk] /, "possible"),
+    program(["pypi-token."], /^\S+ /),
     program(["vault login "], /^vault login (?![\w-]+=)/),
     program(["with-token "], /^with-token <<< ?/),
     program(["sqlcmd ", "bcp ", "ipmitool ", "zip ", "unzip ", "mosquitto_"], /\s-P ?/),
@@ -38,6 +55,11 @@ export function commandRules(): Rule[] {
     login(["http -a ", "https -a "], /-a /, ":"),
     login(["smbclient ", "rpcclient "], /\s-U ?/, "%"),
     login(["lftp "], /\s-u /, ","),
+    shape(["sqlplus "], /sqlplus (?:-\w{1,8} ){0,4}["']?\w{1,64}\/([^\s@"']{1,128})/y, isPassword),
+    shape([".login("], /\.login\(["'][^"'\s]{1,64}["'], ?["']([^"'\n]{1,200})(?=["']\))/y, isPassword),
+    shape(["_PIN="], /_PIN=["']?(\d{4,12})\b/y),
+    // A line of .pgpass has nothing to tell it by but PostgreSQL's usual ports, or a wildcard for one.
+    shape([":543", ":6432:", ":6543:", ":25060:", ":*:"], PGPASS_LINE, isPassword),
     { cues: ["from-literal"], find: secretLiteral },
     // .netrc, with an entry to a line or a field to a line
     shape(
@@ -45,12 +67,8 @@ export function commandRules(): Rule[] {
       /(?<=(?:login|machine) \S{1,64}\s{1,20})password (\S{1,200})(?=[\r\n"]| account |$)/y,
       isPassword,
     ),
-    shape(
-      ["echo "],
-      /echo (?:-n )?["']?([^\s"']{1,512})(?=["']? ?\|[^|\n]{1,200}(?:-stdin|-token|sudo -S)\b)/y,
-      isPassword,
-    ),
-    shape(["echo "], /echo ["']?[\w-]{1,32}:([^\s"']{1,64})(?=["']? ?\| ?(?:sudo )?chpasswd)/y, isPassword),
+    shape(["echo ", "printf "], PIPED_SECRET, isPassword),
+    shape(["echo "], PIPED_LOGIN, isPassword),
   ];
 }
 

@@ -20,9 +20,13 @@ const SECRET_WORD =
 const ABOUT_A_SECRET =
   /_(?:ids?|names?|files?|path|dir|ur[il]|endpoint|host|port|user(?:name)?|email|type|kind|mode|method|scheme|provider|len|length|size|count|limit|min|max|rate|ttl|timeout|days|expir[a-z]*|at|ref|arn|env|var|header|field|param|prefix|label|prompt|hint|text|message|error|regex|pattern|policy|enabled|required|stdin|command|cmd|helper|version|format|algorithm|hash|sha\d*|fingerprint|sock|domain|issuer|audience|authentication)(?![a-z])/;
 const NOT_SECRET_KIND =
-  /(?:^|_)(?:no|is|has|use|ask|show|with|min|max|num|public|pub|publishable|site|primary|foreign|sort|partition|cache|idempotency|object|row|page|next|continuation|cancellation|csrf_field|existing|host|old(?=_?$)(?!))_?$/;
+  /(?:^|_)(?:no|is|has|use|ask|show|with|min|max|num|public|pub|publishable|site|primary|foreign|sort|partition|cache|idempotency|object|row|page|next|continuation|cancellation|csrf_field|existing|host|recv|receive)_?$/;
 const CREDENTIAL_KIND =
-  /(?:^|_)(?:api|access|auth|secret|private|refresh|bearer|bot|signing|encryption|master|license|account|subscription|admin|github|gitlab|npm|slack|vault|oauth|security|sitrep_log)_?$/;
+  /(?:^|_)(?:api|access|auth|secret|private|refresh|bearer|bot|signing|encryption|master|license|account|subscription|admin|github|gitlab|npm|slack|vault|oauth|security|openai|anthropic|stripe|sitrep_log)_?$/;
+// In the environment, a key is a credential unless it names an entry, a file or a project.
+const KEY_VARIABLE =
+  /^[A-Z][A-Z\d_]*(?<!STORAGE|THEME|META|STATE|CONFIG|QUERY|ROUTING|LOCK|REDIS|S3|PROJECT|ISSUE|JIRA|TLS|SSL|SSH|GPG)_KEY$/;
+const PASSWORD_OWNER = /(?:db|smtp|user|admin|root|sql|mail|ssh|sudo|become|vault|proxy|ftp|redis|mongo|ldap)_$/;
 
 // Code uses the same few names again and again.
 const grades = /* @__PURE__ */ new Map<string, Grade | null>();
@@ -37,6 +41,12 @@ export function gradeOf(name: string): Grade | null {
   // A slice would keep its whole text in memory.
   grades.set([...name].join(""), grade);
   return grade;
+}
+
+/** As `gradeOf`, for a name that is being set: by a tight `=`, or as a key in a tool's input. */
+export function gradeOfVariable(name: string): Grade | null {
+  const grade = gradeOf(name);
+  return grade === "possible" && KEY_VARIABLE.test(name) ? "secret" : grade;
 }
 
 function gradeAfresh(name: string): Grade | null {
@@ -61,7 +71,7 @@ function gradeOfWord(word: string, before: string, isEnvironment: boolean): Grad
   if (isFlag && /^(?:pass|token|key)$/.test(word)) return word === "key" ? "possible" : "secret";
   // Alone, these are also a test's result and the working folder.
   if (word === "pass" || word === "pw")
-    return !isAlone && (isEnvironment || /(?:db|smtp|user|admin|root|sql|mail)_$/.test(before)) ? "password" : "likely";
+    return !isAlone && (isEnvironment || PASSWORD_OWNER.test(before)) ? "password" : "likely";
   if (/pass|pwd/.test(word)) return word.endsWith("ds") ? "likely" : "password";
   if (word === "secret" || /.key$/.test(word)) return "secret";
   if (word === "token") return isEnvironment || CREDENTIAL_KIND.test(before) ? "secret" : "likely";

@@ -19,6 +19,8 @@ const LINE_START = /(?<=(?:^|[\n\ufeff:→"'`]|\\n)[ \t+>#*-]{0,40})/y;
 const AFTER_CONDITION = /(?<=\? ["']?)/y;
 const AFTER_SETTER = /(?<=\b(?:ENV|set|setx|setenv) (?:-\w{1,8} )?(?:\S{1,64}:)?)/y;
 const AFTER_SQL = /(?<=\b(?:with|encrypted|login|(?:user|role) \S{1,64}) )/iy;
+// `mount -o user=me,password=x,ro`
+const AMONG_OPTIONS = /(?<= -o \S{0,200})/y;
 const COMMAND_END = /["']?(?:$|[\r\n;"]| [&|>-]|\\n)/y;
 // `os.getenv(`, `process.env.NAME`
 const LOOKUP = /^[A-Za-z_.]+[([](?:["'$]|$)|^(?:process|os)\.env/;
@@ -34,6 +36,7 @@ export function assigned(text: string, at: number, name: Name): Span | null {
     if (value.isQuoted) return !repeatsName(value, name);
     if (isEnvironmentName(name.text)) return !LOOKUP.test(value.text);
     if (isExpression(value.text) || isCommonWord(value.text) || /^(?:this|self|\w)\./.test(name.text)) return false;
+    if (endAt(AMONG_OPTIONS, text, name.start) !== null) return true;
     const isArgument = /[,)]/.test(text.charAt(value.end)) || value.text.length < 3 || repeatsName(value, name);
     return !isArgument || !isIdentifier(value.text) || looksGenerated(value.text);
   });
