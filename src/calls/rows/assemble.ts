@@ -6,6 +6,7 @@ import type { Presence } from "../../evidence/presence";
 import { splitModel } from "../../format/events";
 import { toIso } from "../../source/json";
 import type { FileStat } from "../../system/system";
+import { wellFormed } from "../../text/unicode";
 import type { Phase, State } from "../../transcript/state";
 import type { Summary } from "../../transcript/summary";
 import type { ResumeCommand, Row } from "./row";
@@ -33,6 +34,8 @@ export interface Sources {
 /** Puts record, evidence and estimate side by side. */
 export function assembleRow(sources: Sources, selfId: string | undefined): Row {
   const { nativeId, identity, citizen, probe = "unprobed", presence, stat, summary, certainState } = sources;
+  const { cwd = null, path = null } = sources;
+  const parent = summary?.parent ?? null;
   const resume = identity === "verified" ? (sources.resume ?? null) : identity;
   const resumeBlockedBy = typeof resume === "string" ? resume : null;
   const estimate = certainState ? undefined : summary;
@@ -41,10 +44,10 @@ export function assembleRow(sources: Sources, selfId: string | undefined): Row {
   const self = selfId?.toLowerCase();
   return {
     gardenId: citizen?.gardenId ?? null,
-    nativeId,
+    nativeId: wellFormed(nativeId),
     backend: sources.backend,
-    cwd: sources.cwd ?? null,
-    transcriptPath: sources.path ?? null,
+    cwd: cwd && wellFormed(cwd),
+    transcriptPath: path && wellFormed(path),
     identity,
     liveness: probe === "conflict" ? "dormant" : probe,
     process: {
@@ -62,16 +65,20 @@ export function assembleRow(sources: Sources, selfId: string | undefined): Row {
     backgroundAgents: summary && presence?.status !== "gone" ? summary.backgroundAgents : 0,
     title: summary?.title ?? null,
     task: summary?.task ?? null,
-    parent: summary?.parent ?? null,
+    parent: parent && { ...parent, id: wellFormed(parent.id) },
     branch: summary?.branch ?? null,
-    model: summary?.model ?? (citizen?.model ? { ...splitModel(citizen.model), source: "record" } : null),
+    model: summary?.model ?? (citizen?.model ? { ...splitModel(wellFormed(citizen.model)), source: "record" } : null),
     contextTokens: summary?.contextTokens ?? null,
     startedAt: summary?.startedAt ?? null,
     modifiedAt: stat ? toIso(stat.modifiedMs) : null,
     lastEventAt: summary?.lastEventAt ?? null,
     verbs: citizen ? verbsFor(probe, resumeBlockedBy) : [],
     resumeBlockedBy,
-    resumeCommand: typeof resume === "string" ? null : resume,
+    resumeCommand: typeof resume === "string" ? null : resume && wellFormedCommand(resume),
     isSelf: self !== undefined && (self === citizen?.gardenId.toLowerCase() || self === nativeId.toLowerCase()),
   };
+}
+
+function wellFormedCommand({ argv, cwd }: ResumeCommand): ResumeCommand {
+  return { argv: argv.map(wellFormed), cwd: wellFormed(cwd) };
 }
