@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
-import { type Ran, run } from "./support/command";
+import { envOf, type Ran, run } from "./support/command";
 import { compile } from "./support/typescript";
 import { onDisk, TOOLS, type World } from "./support/world";
 
@@ -39,7 +39,7 @@ it("compiles and runs every TypeScript example", async () => {
   for (const [n, { page, code }] of examples.entries()) {
     const ran = await run(process.execPath, [`example${n}.mjs`], {
       cwd: world.app,
-      env: { HOME: world.system.home() },
+      env: envOf(world),
     });
     // A comment at the end of the last line is what it prints.
     const promised = /; \/\/ (.+)\n$/.exec(code)?.[1] ?? "\n";
@@ -57,7 +57,7 @@ function shell(world: World, code: string): Promise<Ran> {
   };
   for (const [name, script] of Object.entries(commands))
     chmodSync(world.files.addFile(`bin/${name}`, `#!/bin/sh\n${script}\n`), 0o755);
-  const env = { HOME: world.system.home(), PATH: `${world.path("bin")}:${TOOLS.PATH}` };
+  const env = { ...envOf(world), PATH: `${world.path("bin")}:${TOOLS.PATH}` };
   return run("bash", ["-eo", "pipefail", "-c", code], { cwd: world.app, env });
 }
 

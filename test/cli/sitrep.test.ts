@@ -8,7 +8,7 @@ import { version } from "../../package.json";
 import { size } from "../../src/cli/report/cells";
 import { buildSituation } from "../../src/index";
 import { value } from "../support/calls";
-import { BIN, run, sitrep } from "../support/command";
+import { BIN, envOf, run, sitrep } from "../support/command";
 import { onDisk, RUNNING, TOOLS, type World } from "../support/world";
 import { zstdFrame } from "../support/zstd";
 
@@ -159,7 +159,7 @@ it.runIf(process.platform === "linux").each<[Record<string, string>, string, boo
   const world = onDisk();
   world.session("pi");
   const { stdout } = await run("script", ["-qec", `"${process.execPath}" "${BIN}" ${suffix}`, "/dev/null"], {
-    env: { ...TOOLS, ...env, HOME: world.system.home() },
+    env: { ...TOOLS, ...env, ...envOf(world) },
   });
   expect([stdout.includes("finished"), stdout.includes("\x1b[")]).toEqual([true, hasColour]);
 });
@@ -197,7 +197,7 @@ it("loads no other command, and no harness that it does not meet", async () => {
   const preload = world.files.addFile("preload.cjs", `process.on("exit", () => console.error(${loaded}.join("\\n")))`);
   for (const args of [[], ["situation"], ["peek", gardenId]]) {
     const { stdout, stderr } = await run(process.execPath, ["-r", preload, BIN, ...args], {
-      env: { HOME: world.system.home() },
+      env: envOf(world),
     });
     expect(stdout).toContain(gardenId);
     expect(stderr.match(/(?<=parts.sitrep.)(?!chunk).+/g)).toEqual(["pi.js"]);
@@ -260,7 +260,7 @@ it("ends quietly when its reader has gone, and loses nothing to a slow one", asy
   const world = onDisk();
   const { path } = world.session("pi", { steps: [{ user: "x ".repeat(400_000) }] });
   const args = [BIN, "peek", path, "-c", "999999", "--json"];
-  const env = { HOME: world.system.home() };
+  const env = envOf(world);
   const child = spawn(process.execPath, args, { env });
   child.stdout.destroy();
   expect(await Promise.all([text(child.stderr), once(child, "close")])).toEqual(["", [0, null]]);
@@ -272,6 +272,11 @@ it("ends quietly when its reader has gone, and loses nothing to a slow one", asy
     { env: { ...env, ...TOOLS } },
   );
   expect(JSON.parse(stdout).task).toHaveLength(799_999);
+});
+
+it.runIf(process.platform === "linux")("sees no other process in these tests, so no agent beside them", async () => {
+  const script = 'require("agent-sitrep").nodeSystem().listProcesses().then(console.log)';
+  expect((await run(process.execPath, ["-e", script], { env: envOf(onDisk()) })).stdout).toBe("[]\n");
 });
 
 it("writes nothing", async () => {

@@ -6,6 +6,16 @@ import { TOOLS, type World } from "./world";
 
 export const BIN = resolve("bin/sitrep.js");
 
+const QUIET_MACHINE = {
+  NODE_OPTIONS: `--require ${JSON.stringify(resolve("test/support/quiet-machine.cjs"))}`,
+  TEST_PID: String(process.pid),
+};
+
+/** The world's home and environment, on a machine where no agent runs. */
+export function envOf({ system, env }: World): Record<string, string | undefined> {
+  return { HOME: system.home(), ...QUIET_MACHINE, ...env };
+}
+
 export interface Ran {
   readonly code: number | null;
   readonly stdout: string;
@@ -19,8 +29,8 @@ export async function run(command: string, args: readonly string[], options: Spa
 }
 
 /** Runs the built command with the world's home, and no other environment than the world's. */
-export function sitrep({ system, env }: World, ...args: string[]): Promise<Ran> {
-  return run(process.execPath, [BIN, ...args], { cwd: system.home(), env: { HOME: system.home(), ...env } });
+export function sitrep(world: World, ...args: string[]): Promise<Ran> {
+  return run(process.execPath, [BIN, ...args], { cwd: world.system.home(), env: envOf(world) });
 }
 
 /** The lines that a terminal of this size gets. */
@@ -32,6 +42,6 @@ export async function onTerminal(
   more = {},
 ): Promise<string[]> {
   const command = `stty cols ${columns} rows ${rows}; "${process.execPath}" "${BIN}" ${flags}`;
-  const env = { ...TOOLS, HOME: world.system.home(), NO_COLOR: "1", ...more };
+  const env = { ...TOOLS, ...envOf(world), NO_COLOR: "1", ...more };
   return (await run("script", ["-qec", command, "/dev/null"], { env })).stdout.trimEnd().split("\r\n");
 }
