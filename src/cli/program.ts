@@ -46,7 +46,9 @@ async function dispatch(program: Program, argv: readonly string[]): Promise<numb
   // A first, lenient pass knows every flag, so that no flag's value is taken for a command.
   const everyFlag = Object.assign({}, ...program.commands.map(({ flags }) => flags), program.flags, BUILT_IN);
   const { values, positionals } = parse(argv, everyFlag, false);
-  const command = program.commands.find(({ name }) => name === positionals.slice(0, wordsIn(name) || 1).join(" "));
+  const command = program.commands.find(({ name }) =>
+    name === "" ? positionals.length === 0 : name === positionals.slice(0, wordsIn(name)).join(" "),
+  );
   if (values.help || values.version) {
     print(values.help ? help(program, command?.name ? command : undefined) : version);
     return 0;
@@ -61,7 +63,7 @@ async function dispatch(program: Program, argv: readonly string[]): Promise<numb
   const expected = command.operands ?? [];
   const missing = expected[operands.length];
   if (missing && !missing.startsWith("[")) throw new UsageError(`${command.name} needs ${missing}`);
-  const most = /(?:\.{3}|…)\]?$/.test(expected.at(-1) ?? "") ? Number.POSITIVE_INFINITY : expected.length;
+  const most = expected.at(-1)?.endsWith("...]") ? Number.POSITIVE_INFINITY : expected.length;
   if (operands.length > most) throw new UsageError(`unexpected argument "${operands[expected.length]}"`);
   return command.run(new Arguments(parsed.values, operands));
 }

@@ -5,7 +5,7 @@ import { tiesOf } from "./ties";
 import { ProgramWitness } from "./witness";
 
 /** Some processes, reduced to what a row asks about them. An unknown start counts as the earliest. */
-export interface Crowd {
+interface Crowd {
   readonly size: number;
   readonly firstStartMs: number;
   readonly firstAwakeStartMs: number;

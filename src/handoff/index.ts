@@ -49,3 +49,4 @@ export { forgetLog, type LogSummary, listLogs, pruneLogs, readLog } from "./stat
 export type { KeyReason, Log, LogEntry } from "./state/log-format";
 export type { Listing, ListOptions, StoredReason } from "./state/shelf";
 export type { Env, Surroundings } from "./surroundings";
+export type { SessionFailure } from "./take-over/read-session";

@@ -2,7 +2,7 @@ import type { DatabaseRow, DatabaseValue } from "./database";
 import { Unreadable } from "./limits";
 
 /** The part of `node:sqlite` that is used, since the types of Node 20 have none. */
-export interface Sqlite {
+interface Sqlite {
   readonly DatabaseSync: new (location: string, options?: { readonly readOnly: boolean }) => SqliteConnection;
 }
 

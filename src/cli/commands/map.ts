@@ -35,13 +35,14 @@ function printMap(args: Arguments, query: Query, since: string, report: Report):
   return answer(args, list(query), (listing, screen) => {
     if (!isEmpty(listing)) return report(listing, screen);
     const { backends, project, live, words, all, ...unfiltered } = query;
-    const filters: (Filter<Query> | false | undefined | "")[] = [
-      backends && { name: `--backend ${backends.join(",")}`, options: { backends } },
-      project && { name: `-p ${project}`, options: { project } },
-      live === true && { name: "--live", options: { live } },
-      words && { name: `--state ${words.join(",")}`, options: { words } },
-      !all && !live && !words && { name: "hiding the quiet, finished ones (-a shows them)", options: { all } },
-    ];
+    const filters: Filter<Query>[] = [];
+    if (backends) filters.push({ name: `--backend ${backends.join(",")}`, options: { backends } });
+    if (project) filters.push({ name: `-p ${project}`, options: { project } });
+    if (live) filters.push({ name: "--live", options: { live } });
+    if (words) filters.push({ name: `--state ${words.join(",")}`, options: { words } });
+    if (!all && !live && !words) {
+      filters.push({ name: "hiding the quiet, finished ones (-a shows them)", options: { all } });
+    }
     const widest = { name: `--since ${args.text("since") ?? since}`, options: { ...unfiltered, all: true } };
     return whyEmpty(listing, screen, list, widest, filters);
   });

@@ -20,13 +20,16 @@ export async function run(args: Arguments): Promise<number> {
 }
 
 function printAnswer(peek: Peek, args: Arguments): number {
-  const { phase, state, identity } = peek;
   if (peek.answer === null) {
-    const cause = identity !== "verified" ? identity : phase === "finished" ? "it ended without a reply" : state;
-    return fail(args, { reason: "no-answer", message: `the phase is ${phase} (${cause})` });
+    return fail(args, { reason: "no-answer", message: `the phase is ${peek.phase} (${whyNoAnswer(peek)})` });
   }
   // A pipe often ends in a terminal too.
   print(printable(peek.answer));
   if (peek.isAnswerMasked) printError("sitrep: secrets in the answer were masked; --no-mask prints it as written");
   return 0;
+}
+
+function whyNoAnswer({ identity, phase, state }: Peek): string {
+  if (identity !== "verified") return identity;
+  return phase === "finished" ? "it ended without a reply" : state;
 }

@@ -12,8 +12,7 @@ export function run(args: Arguments): Promise<number> {
     if (!isEmpty(listing)) return listingReport(listing, screen, { hasVerbs: true });
     const { project, ...unfiltered } = options;
     const widest = { name: options.all ? "" : `--since ${args.text("since") ?? "1d"}`, options: unfiltered };
-    return whyEmpty<ListOptions>(listing, screen, buildSituation, widest, [
-      project && { name: `-p ${project}`, options: { project } },
-    ]);
+    const filters = project ? [{ name: `-p ${project}`, options: { project } }] : [];
+    return whyEmpty<ListOptions>(listing, screen, buildSituation, widest, filters);
   });
 }

@@ -117,7 +117,7 @@ function printLaunch({ turn, partial, handoff, host, known, mode }: Launch): voi
   const reply = turn ?? partial;
   if (reply) print(printable(reply.text));
   if (!handoff) return;
-  const why = !known ? "is not a known host" : mode === "drive" ? "gave no whole answer" : "cannot be driven from here";
-  print(oneLine(`${host} ${why}. Paste the prompt from:`));
+  const why = mode === "drive" ? "gave no whole answer" : "cannot be driven from here";
+  print(oneLine(`${host} ${known ? why : "is not a known host"}. Paste the prompt from:`));
   print(printable(handoff));
 }

@@ -22,13 +22,12 @@ export async function whyEmpty<Options extends ListOptions>(
   screen: Screen,
   list: (options: Options) => ResultAsync<Listing, unknown>,
   window: Filter<Options>,
-  filters: readonly (Filter<Options> | false | undefined | "")[],
+  filters: readonly Filter<Options>[],
 ): Promise<string> {
   const within = window.name && ` within ${window.name}`;
   let cause = `No sessions${within}.`;
   let options: Options = { ...window.options, limit: 1 };
   for (const filter of filters) {
-    if (!filter) continue;
     const count = (await list(options)).map(({ rows, omitted }) => rows.length + omitted).unwrapOr(0);
     if (count === 0) break;
     cause = `No sessions: ${filter.name} leaves none of ${plural(count, "session")}${within}.`;

@@ -1,4 +1,4 @@
-import type { Peek } from "../../index";
+import type { Peek, ToolCall } from "../../index";
 import { shellCommand } from "../../text/shell";
 import { clip, type Screen, type Tone, wrap } from "./screen";
 import { PHASE_MARKS } from "./vocabulary";
@@ -8,6 +8,12 @@ const LABEL_COLUMNS = 10;
 const PIPED_BYTES = 1950;
 const TOOL_SHARE = 0.4;
 const PIPED_QUESTION_BYTES = 700;
+const TOOL_TONES: Readonly<Record<ToolCall["status"], Tone>> = {
+  running: "cyan",
+  failed: "red",
+  done: "dim",
+  unanswered: "dim",
+};
 
 type Field = readonly [label: string, text: string | null | false | undefined, tone?: Tone];
 
@@ -42,11 +48,7 @@ export function peekReport(peek: Peek, screen: Screen, isBrief: boolean): string
   const toolRoom = isBrief && screen.columns ? screen.columns - LABEL_COLUMNS : Math.floor(room * TOOL_SHARE);
   const said = texts.map(([name, text, tone]): Field => [name, text && clip(screen, text, room), tone]);
   const tools = peek.tools.map(({ name, status, summary }): Field => {
-    return [
-      "tool",
-      clip(screen, `${name} (${status}) ${summary}`, toolRoom),
-      status === "running" ? "cyan" : status === "failed" ? "red" : "dim",
-    ];
+    return ["tool", clip(screen, `${name} (${status}) ${summary}`, toolRoom), TOOL_TONES[status]];
   });
   return [...head, ...lines([...said, ...tools]), ...tail].join("\n");
 }

@@ -55,9 +55,10 @@ export function timestamp(at: string): string {
 export function age(at: string | null, { nowMs }: Screen): string {
   if (at === null) return "-";
   const seconds = Math.max(0, (nowMs - Date.parse(at)) / 1000);
-  const [unit, length] =
-    seconds < 60 ? ["s", 1] : seconds < 3600 ? ["m", 60] : seconds < 86_400 ? ["h", 3600] : ["d", 86_400];
-  return `${Math.floor(seconds / length)}${unit}`;
+  if (seconds < 60) return `${Math.floor(seconds)}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
+  if (seconds < 86_400) return `${Math.floor(seconds / 3600)}h`;
+  return `${Math.floor(seconds / 86_400)}d`;
 }
 
 export function selfMark({ isPlain }: Screen): string {

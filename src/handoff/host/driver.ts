@@ -27,7 +27,7 @@ export interface Dialect {
 }
 
 /** How a host is kept from running tools and project hooks. */
-export interface Restriction {
+interface Restriction {
   readonly args: readonly string[];
   readonly env?: Env;
   /** A file that the host needs for it, and the flag that takes its path. */

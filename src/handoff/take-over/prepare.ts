@@ -8,7 +8,7 @@ import type { SessionFailure } from "./read-session";
 
 const INPUT = "session";
 
-export type TakeOverFailure = SessionFailure | PromptFailure | NamesFailure;
+type TakeOverFailure = SessionFailure | PromptFailure | NamesFailure;
 
 /** The plain launch that carries a brief of the session `from`. */
 export function prepareTakeOver(options: TakeOverOptions): ResultAsync<LaunchOptions, TakeOverFailure> {

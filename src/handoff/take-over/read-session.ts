@@ -1,13 +1,33 @@
 // Hand-off's only use of the reading side. It is loaded on demand, so that no other launch pays for it.
 import { ok, type ResultAsync, safeTry } from "neverthrow";
+import type { Failure } from "../../failure";
 import { nodeSystem, peekSession, readConversation } from "../../index";
 import type { Steps } from "../steps";
 import { placeOf, type Surroundings } from "../surroundings";
 import { formatBrief } from "./brief";
 import { Digest, LIMITS } from "./digest";
 
-type FailureOf<Call> = Call extends (...args: never[]) => ResultAsync<unknown, infer Fault> ? Fault : never;
-export type SessionFailure = FailureOf<typeof peekSession> | FailureOf<typeof readConversation>;
+/**
+ * Why the session to take over could not be read.
+ * @public
+ */
+export type SessionFailure = Failure<
+  | "not-found"
+  | "ambiguous"
+  | "no-transcript"
+  | "relative-path"
+  | "transcript-missing"
+  | "foreign-transcript"
+  | "identity-unverified"
+  | "transcript-changed"
+  | "unreadable"
+  | "invalid-cursor"
+  | "store-unreadable"
+  | "platform-unsupported"
+  | "invalid-options"
+  | "aborted"
+  | "system-error"
+>;
 
 // A page holds its tools' whole output.
 const PAGE_ITEMS = 200;
