@@ -96,7 +96,10 @@ function withoutDuplicates(survivors: Citizen[], defects: Defect[]): Citizen[] {
   const held = new Set<string>();
   const shared = new Set<string>();
   for (const record of survivors) {
-    for (const id of claimedIds(record)) (held.has(id) ? shared : held).add(id);
+    for (const id of claimedIds(record)) {
+      if (held.has(id)) shared.add(id);
+      else held.add(id);
+    }
   }
   if (shared.size === 0) return survivors;
   return survivors.filter((record) => {

@@ -28,8 +28,9 @@ export class Roster {
   /** The citizens that a garden id or its six-digit suffix names; `null` when the text, in lower case, is neither. */
   named(text: string): Result<Citizen[], Failure<"not-found">> | null {
     const gardenId = text.replace("t", "T");
-    const ending = GARDEN_ID.test(gardenId) ? gardenId : /^[0-9a-f]{6}$/.test(text) ? `-${text}` : null;
-    if (ending === null) return null;
+    const isSuffix = /^[0-9a-f]{6}$/.test(text);
+    if (!isSuffix && !GARDEN_ID.test(gardenId)) return null;
+    const ending = isSuffix ? `-${text}` : gardenId;
     const citizens = this.citizens.filter((citizen) => citizen.gardenId.endsWith(ending));
     const defect = this.defects.find(({ file }) => file.endsWith(`${ending}.meta.json`));
     if (citizens.length > 0 || !defect) return ok(citizens);

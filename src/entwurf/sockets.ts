@@ -36,8 +36,10 @@ export async function probeSockets(
   const entries = listSockets(folder, scope);
   const probes = new Map<string, Probe>();
   const sockets: Sockets = {
-    of: ({ backend, gardenId }) =>
-      backend !== "pi" ? "unprobed" : entries ? (probes.get(gardenId) ?? "dormant") : "indeterminate",
+    of({ backend, gardenId }) {
+      if (backend !== "pi") return "unprobed";
+      return entries ? (probes.get(gardenId) ?? "dormant") : "indeterminate";
+    },
   };
   if (!entries?.length) return sockets;
 
@@ -69,12 +71,18 @@ export async function probeSockets(
   for (const id of queue.sort()) {
     const path = join(folder, id + SUFFIX);
     const code = codes.get(path);
-    const probe = code === null ? "alive" : code === "ECONNREFUSED" || code === "ENOENT" ? "dormant" : "indeterminate";
+    const probe = livenessAfter(code);
     probes.set(id, probe);
     if (!backends.has(id)) scope.report("record-less-socket", path, `${probe}, with no certified record`);
     else if (probe === "indeterminate") scope.report("socket-indeterminate", path, `the probe ended in ${code}`);
   }
   return sockets;
+}
+
+/** `code` is how a connection ended: `null` if it was accepted. */
+function livenessAfter(code: string | null | undefined): Liveness {
+  if (code === null) return "alive";
+  return code === "ECONNREFUSED" || code === "ENOENT" ? "dormant" : "indeterminate";
 }
 
 function listSockets(folder: string, scope: CallScope): FolderEntry[] | null {

@@ -73,7 +73,9 @@ async function deliver(
 ): Promise<Outcome> {
   const faults: Failure<LaunchReason>[] = [];
   // A write that fails is reported, but stops none of the steps that could still save the task.
-  const note = (fault: Failure<LaunchReason>): void => void faults.push(fault);
+  const note = (fault: Failure<LaunchReason>): void => {
+    faults.push(fault);
+  };
   let record: Launch = { ...start, id };
   if (record.mode === "drive") {
     const turn = await drive({ ...options, prompt: text });

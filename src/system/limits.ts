@@ -1,4 +1,4 @@
-const MIB = 2 ** 20;
+export const MIB: number = 2 ** 20;
 
 /** The longest line that is parsed, and the largest file that is parsed whole. */
 export const MAX_LINE_BYTES: number = 64 * MIB;

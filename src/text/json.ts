@@ -25,9 +25,10 @@ export function cleanJson(value: unknown, masksSecrets: boolean): Json {
 function clean(value: unknown, name: string, depth: number, masksSecrets: boolean): Json {
   switch (typeof value) {
     case "string":
-      return wholeText((masksSecrets && maskField(name, value)) || value, masksSecrets);
+      return wholeText(masksSecrets ? (maskField(name, value) ?? value) : value, masksSecrets);
     case "number":
-      return Number.isFinite(value) ? (masksSecrets && maskField(name, String(value))) || value : null;
+      if (!Number.isFinite(value)) return null;
+      return masksSecrets ? (maskField(name, String(value)) ?? value) : value;
     case "boolean":
       return value;
     case "object":

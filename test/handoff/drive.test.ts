@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { type DriveOptions, drive, type RunOutput, type RunRequest } from "../../src/handoff";
-import { MAX_TEXT_BYTES, MIB } from "../../src/handoff/input/text";
+import { MAX_TEXT_BYTES } from "../../src/handoff/input/text";
+import { MIB } from "../../src/system/limits";
 import { ANSWER, ENVELOPES, HOST_IDS, type HostId, jsonLines, REFUSAL, SESSION } from "./support/envelopes";
 import { Sandbox } from "./support/sandbox";
 import { replaying } from "./support/stand-ins";

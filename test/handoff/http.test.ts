@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { ok } from "neverthrow";
 import { expect, test } from "vitest";
 import { createHandler, type HandlerOptions, type Launch, type Runner } from "../../src/handoff";
-import { MIB } from "../../src/handoff/input/text";
+import { MIB } from "../../src/system/limits";
 import { ANSWER, ENVELOPES, jsonLines } from "./support/envelopes";
 import { Sandbox } from "./support/sandbox";
 import { installCodex, replaying, withPrompt } from "./support/stand-ins";

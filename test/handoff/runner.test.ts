@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { type DriveOptions, drive } from "../../src/handoff";
-import { MIB } from "../../src/handoff/input/text";
+import { MIB } from "../../src/system/limits";
 import { ANSWER, ENVELOPES, jsonLines } from "./support/envelopes";
 import { REPOSITORY, Sandbox } from "./support/sandbox";
 import { ANSWERING, expectStubbornGone, installCodex, STUBBORN, untilStubbornRuns } from "./support/stand-ins";

@@ -4,8 +4,8 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { err, ok, type Result } from "neverthrow";
 import { type Failure, messageOf } from "../../failure";
+import { MIB } from "../../system/limits";
 import { findCommand } from "../host/detect";
-import { MIB } from "../input/text";
 import type { Env } from "../surroundings";
 import { endGroup, tieGroupToThisProcess } from "./group";
 

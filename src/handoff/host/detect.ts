@@ -34,11 +34,12 @@ export function detectHost(host: string, options: Surroundings = {}): ResultAsyn
 export async function findHost(host: string, env: Env): Promise<HostStatus> {
   const known = HOSTS.has(host);
   const cli = HOSTS.get(host)?.cli ?? null;
+  const tier = cli ? 1 : 3;
   const path = cli && (await findCommand(cli, env));
   return {
     host,
     known,
-    inventory_tier: cli ? 1 : known ? 3 : null,
+    inventory_tier: known ? tier : null,
     effective_tier: path ? 1 : 3,
     cli,
     cli_present: Boolean(path),

@@ -1,6 +1,6 @@
 import { ok } from "neverthrow";
 import * as z from "zod/mini";
-import { MIB } from "../input/text";
+import { MIB } from "../../system/limits";
 import { type Dialect, withLeadLine } from "./driver";
 import { badEnvelope, type EventOf, hostError, type Reading, readEvents, Usage } from "./envelope";
 

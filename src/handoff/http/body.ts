@@ -1,6 +1,7 @@
 import { err, ok, type Result } from "neverthrow";
 import type { Failure } from "../../failure";
-import { MIB, type ReadReason, readStream, tooLarge } from "../input/text";
+import { MIB } from "../../system/limits";
+import { type ReadReason, readStream, tooLarge } from "../input/text";
 
 const MAX_BODY_BYTES = 4 * MIB;
 const NAME = "the body";

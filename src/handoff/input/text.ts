@@ -1,8 +1,9 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
 import { err, ok, type Result, ResultAsync } from "neverthrow";
 import { codeOf, type Failure, messageOf } from "../../failure";
+import { MIB } from "../../system/limits";
 
-export const MIB = 1024 * 1024;
+const UTF16_BY_FIRST_BYTE: Readonly<Record<number, string>> = { 255: "utf-16le", 254: "utf-16be" };
 /** The most that a prompt, a template or a set of inputs may hold. */
 export const MAX_TEXT_BYTES = 16 * MIB;
 
@@ -15,12 +16,14 @@ type ReadFailure = Failure<ReadReason>;
 
 /** Text from UTF-8, or from UTF-16 with its mark, as Windows PowerShell writes it. A `cut` text may end mid-character. */
 export function decodeText(bytes: Uint8Array, name: string, cut = false): Result<string, ReadFailure> {
-  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+  const encoding = UTF16_BY_FIRST_BYTE[bytes[0] ?? 0] ?? "utf-8";
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: cut });
     // UTF-16 without a mark is valid UTF-8, with a NUL beside each letter.
     if (!text.slice(0, 2).includes("\0")) return ok(text);
-  } catch {}
+  } catch {
+    // Bytes that do not decode get the same answer.
+  }
   return err({ reason: "not-text", message: `${name} is not UTF-8 text; save it with the UTF-8 encoding` });
 }
 

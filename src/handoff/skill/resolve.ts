@@ -1,9 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Failure } from "../../failure";
+import { MIB } from "../../system/limits";
 import { oneLine } from "../../text/printable";
 import { type CallFailure, call } from "../call";
-import { MIB, type ReadReason, readTextFile } from "../input/text";
+import { type ReadReason, readTextFile } from "../input/text";
 import { capBody, parseDescribed } from "./document";
 import { type SkillOptions, skillsRoots } from "./roots";
 

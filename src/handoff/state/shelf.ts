@@ -2,8 +2,9 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { err, ok, type Result, type ResultAsync } from "neverthrow";
 import type { Failure } from "../../failure";
+import { MIB } from "../../system/limits";
 import { listFolder } from "../input/folder";
-import { MIB, type ReadReason, readTextFile } from "../input/text";
+import { type ReadReason, readTextFile } from "../input/text";
 import type { Surroundings } from "../surroundings";
 import { stateFolder } from "./files";
 
