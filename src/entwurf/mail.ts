@@ -4,6 +4,9 @@ import { type Event, prompt } from "../format/events";
 /** How a message from entwurf's inbox begins. */
 export const INBOX_MAIL = "[entwurf received";
 
+/** The source of a pattern for how any of its messages begins, so that no such line is passed over unparsed. */
+export const MAIL_START_PATTERN = "\\[entwurf";
+
 /** A user turn in a harness to which entwurf delivers its messages as user turns. */
 export function promptOrMail(text: string, at: unknown): Event[] {
   return isMail(text) ? mail(text, at) : prompt("person", text, at);

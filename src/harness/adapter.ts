@@ -16,7 +16,10 @@ import type { Harness, Header } from "./custom";
 export function adapt(harness: Harness): Reader {
   const { backend, bookkeeping, newestFileWins, packed, processes } = harness;
   return new FileReader({
-    ...{ backend, bookkeeping, newestFileWins, packed },
+    backend,
+    bookkeeping,
+    newestFileWins,
+    packed,
     find: (home, scope) => harness.find(home, scope),
     open: (file, scope) => open(harness, file, scope),
     idInPath: harness.idInPath?.bind(harness),
@@ -97,7 +100,8 @@ class DecodedLog implements Log {
         head: "",
         entry: { events: events.reverse() },
       };
-      [events, end] = [[], start];
+      events = [];
+      end = start;
       return { lines: [line], reached: start };
     };
     for (const event of this.header.decode(this.entries(read))) {

@@ -20,7 +20,7 @@ const QWEN_HOME: MovableHome = { variable: "QWEN_HOME", usual: ".qwen" };
 const CLINE_HOME: MovableHome = { variable: "CLINE_DIR", usual: ".cline" };
 /** The folder that holds `.gemini`. */
 export const GEMINI_USER_HOME: MovableHome = { variable: "GEMINI_CLI_HOME", usual: "" };
-export const DATA_HOME: MovableHome = { variable: "XDG_DATA_HOME", usual: join(".local", "share") };
+const DATA_HOME: MovableHome = { variable: "XDG_DATA_HOME", usual: join(".local", "share") };
 
 export function folderOf({ variable, usual }: MovableHome, system: Surroundings): string {
   return pathFromEnv(system, variable) ?? join(system.home(), usual);

@@ -2,6 +2,7 @@ import { promptOrMail } from "../../entwurf/mail";
 import { type Event, modelAndUsage, prompt } from "../../format/events";
 import { FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
 import { asCount, asText, atTopLevel, between, type Entry } from "../../source/json";
+import { agentNotice, modelNamed, replyText, thought } from "../events";
 import { answersIn, callsOf, resultOf } from "./calls";
 
 const MODEL_NOTE = /`Model Selection` from .{1,200}? to (.{1,200}?)\.(?:\s|$)/;
@@ -46,9 +47,9 @@ function decode(entries: readonly Entry[], isShort: boolean): Event[] {
 function input({ source, created_at: at }: Entry, text: string): Event[] {
   const [start, end] = [text.indexOf("<USER_REQUEST>"), text.lastIndexOf("</USER_REQUEST>")];
   const request = start < 0 ? text : text.slice(start + "<USER_REQUEST>".length, end < 0 ? undefined : end).trim();
-  const model = MODEL_NOTE.exec(between(text.slice(Math.max(0, end)), "USER_SETTINGS_CHANGE") ?? "")?.[1] ?? null;
+  const model = MODEL_NOTE.exec(between(text.slice(Math.max(0, end)), "USER_SETTINGS_CHANGE") ?? "")?.[1];
   const said = source === "SYSTEM" || source === "MODEL" ? prompt("agent", request, at) : promptOrMail(request, at);
-  return [...said, ...modelAndUsage(model, null, 0)];
+  return [...said, ...modelNamed(model)];
 }
 
 function response(entry: Entry, text: string): Event[] {
@@ -57,8 +58,8 @@ function response(entry: Entry, text: string): Event[] {
   return [
     { kind: "request", at },
     ...modelAndUsage(asText(entry.model), null, tokens),
-    { kind: "thinking", text: asText(entry.thinking) ?? "", at },
-    { kind: "message", author: "assistant", text, at },
+    thought(entry.thinking, at),
+    replyText(text, at),
   ];
 }
 
@@ -75,5 +76,5 @@ function notice(content: string, at: unknown, mayWake: boolean): Event[] {
   const inside = between(content.replace(/^The following is a <SYSTEM_MESSAGE>/, ""), "SYSTEM_MESSAGE") ?? content;
   const [envelope = "", sender = "system"] = ENVELOPE.exec(inside) ?? [];
   const text = inside.slice(envelope.length);
-  return mayWake && sender !== "system" ? prompt("agent", text, at) : [{ kind: "message", author: "agent", text, at }];
+  return mayWake && sender !== "system" ? prompt("agent", text, at) : [agentNotice(text, at)];
 }

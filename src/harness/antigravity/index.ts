@@ -1,11 +1,13 @@
 // Antigravity is closed source. These rules come from transcripts that other projects have published.
+
 import { join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { foldersIn } from "../../source/folders";
-import { asText, firstOf } from "../../source/json";
+import { asText } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
+import { firstEntry } from "../facts";
 import { antigravityGrammar } from "./decode";
 import { cwdOf, titleOf } from "./side-files";
 
@@ -28,8 +30,9 @@ export const antigravity: Reader = new FileReader({
 // No line holds the id or the cwd: the id is the folder's name.
 function open(file: TranscriptFile, scope: Scope): FileSession | null {
   const [, home, nativeId] = LAYOUT.exec(file.path) ?? [];
-  const first = home && firstOf(file.head(), (entry) => entry);
-  if (!first || !nativeId || typeof first.step_index !== "number") return null;
+  if (!home || !nativeId) return null;
+  const first = firstEntry(file);
+  if (typeof first.step_index !== "number") return null;
   return {
     facts: { nativeId, cwd: cwdOf(nativeId, home, scope), startedAt: asText(first.created_at) },
     body: () => ({ log: file.log, grammar: antigravityGrammar(file.path.endsWith("transcript.jsonl")) }),

@@ -1,8 +1,10 @@
 // No line of a transcript names its folder or title. Three side files of the home do, each for some conversations.
+
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { asObject, asText, type Entry, parseEntries, parseEntry } from "../../source/json";
 import type { Scope } from "../../system/scope";
+import { sideFile } from "../facts";
 
 export function cwdOf(nativeId: string, home: string, scope: Scope): string | null {
   const typedIn = scope.once(`${home} workspaces`, () => {
@@ -22,9 +24,8 @@ export function titleOf(nativeId: string, home: string, scope: Scope): string | 
 }
 
 function summaryOf(nativeId: string, home: string, scope: Scope): Entry {
-  const path = join(home, "cache", "conversation_metadata.json");
-  const conversations = scope.once(path, () => asObject(parseEntry(scope.readText(path)).conversations));
-  return asObject(asObject(conversations[nativeId]).summary);
+  const { conversations } = sideFile(join(home, "cache", "conversation_metadata.json"), scope);
+  return asObject(asObject(asObject(conversations)[nativeId]).summary);
 }
 
 function pathOf(uri: unknown): string | null {

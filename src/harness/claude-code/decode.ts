@@ -1,5 +1,6 @@
-import { type Event, modelAndUsage } from "../../format/events";
+import type { Event } from "../../format/events";
 import { asCount, asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { agentNotice, compactedTo, modelNamed, replyText } from "../events";
 import { replyEvents, resultOf } from "./reply";
 import { StepEvents } from "./step-events";
 import { typedText } from "./text";
@@ -76,7 +77,7 @@ class StepDecoder {
       if (step.outcome !== "finished" && !this.command) step.end("finished", at);
     } else {
       // The part of a reply that had arrived before Esc.
-      step.add([{ kind: "message", author: "assistant", text, at }]);
+      step.add([replyText(text, at)]);
       step.expectEnd(at);
     }
   }
@@ -139,7 +140,7 @@ class StepDecoder {
     } else if (isInterrupt(text)) this.step.end("interrupted", at);
     // A forked subagent is given its task beside the results of its parent's calls.
     else if (text.startsWith("<fork-boilerplate>")) {
-      this.step.add([{ kind: "message", author: "agent", text: typedText(text), at }]);
+      this.step.add([agentNotice(typedText(text), at)]);
     }
   }
 
@@ -153,12 +154,12 @@ class StepDecoder {
   private takeCompaction({ trigger, postTokens }: Entry, at: unknown): void {
     // `/compact` runs between turns.
     if (trigger === "manual") this.step.loseOpenTurn();
-    this.step.add([{ kind: "compaction", at }, ...modelAndUsage(null, null, asCount(postTokens))]);
+    this.step.add(compactedTo(postTokens, at));
   }
 
   private takeAttachment(body: Entry, at: unknown): void {
     const { step } = this;
-    if (body.type === "model") step.add(modelAndUsage(asText(asObject(body.identity).modelId), null, 0));
+    if (body.type === "model") step.add(modelNamed(asObject(body.identity).modelId));
     // `claude -p` writes no `turn_duration` after these two.
     else if (body.type === "max_turns_reached") step.end("interrupted", at);
     else if (body.type === "hook_stopped_continuation" && this.results.size >= this.calls) step.expectEnd(at);

@@ -1,9 +1,11 @@
 // There is no header line: every conversation line names the session, and the first one its project.
+
 import { basename, dirname } from "node:path";
-import type { Parent, SessionFacts } from "../../format/reader";
-import { asObject, asText, atTopLevel, type Entry, firstOf } from "../../source/json";
+import type { SessionFacts } from "../../format/reader";
+import { asObject, asText, atTopLevel, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import { DETAIL_BYTES } from "../../system/limits";
+import { forkOf, projectSlug, spawnedBy } from "../facts";
 
 // Opening the resume picker, or quitting at once, leaves files of these lines alone. They name no session.
 const STUB_LINE = /^[^{]*\{\s*"type":\s*"(?:summary|file-history-snapshot|attribution-snapshot)"/;
@@ -38,7 +40,7 @@ export function readHeader(file: TranscriptFile): { facts: SessionFacts; isSideC
     isMoved: newCwd !== null,
     startedAt: asText(first?.timestamp),
     version: asText(first?.version),
-    parent: agentId ? { id: sessionId, evidence: "subagent" } : forkedFrom(first),
+    parent: agentId ? spawnedBy(sessionId) : forkOf(asObject(first?.forkedFrom).sessionId),
     isSubagent: agentId !== null,
   };
   return { facts, isSideChain };
@@ -82,13 +84,8 @@ function currentId(file: TranscriptFile, firstId: string): string {
 
 // `/cd` and entering a worktree also move the file, so one that is in its first project's folder has not moved.
 function movedTo(file: TranscriptFile, cwd: string | null): string | null {
-  if (cwd === null || basename(dirname(file.path)) === cwd.replace(/[^a-zA-Z0-9]/g, "-")) return null;
+  if (cwd === null || basename(dirname(file.path)) === projectSlug(cwd)) return null;
   return firstOf(file.tail('"relocatedCwd"'), (entry) =>
     entry.type === "relocated" ? asText(entry.relocatedCwd) : null,
   );
-}
-
-function forkedFrom(first: Entry | null): Parent | null {
-  const id = asText(asObject(first?.forkedFrom).sessionId);
-  return id ? { id, evidence: "fork" } : null;
 }

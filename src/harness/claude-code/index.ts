@@ -41,7 +41,8 @@ function subagentsIn(sessionFolder: string, scope: Scope): string[] {
 }
 
 function idInPath(path: string): string | null {
-  return /[\\/](?:agent-([\w-]+)|([0-9a-f-]{36}))\.jsonl$/.exec(path)?.slice(1).find(Boolean) ?? null;
+  const [, agentId, sessionId] = /[\\/](?:agent-([\w-]+)|([0-9a-f-]{36}))\.jsonl$/.exec(path) ?? [];
+  return agentId ?? sessionId ?? null;
 }
 
 function open(file: TranscriptFile): FileSession | null {

@@ -1,7 +1,9 @@
 // The blocks of a reply, and the results that answer its calls.
+
 import { type Event, modelAndUsage } from "../../format/events";
 import { resolveFrom } from "../../format/inputs";
 import { asCount, asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { thought } from "../events";
 
 // `exit_plan_mode` is the name in 1.0.
 const ASKING_TOOLS = new Set(["AskUserQuestion", "ExitPlanMode", "exit_plan_mode"]);
@@ -30,7 +32,7 @@ function blockEvent(block: Entry, entry: Entry, isCut: boolean): Event | null {
   const at = entry.timestamp;
   const type = asText(block.type) ?? "";
   if (type === "text") return { kind: "message", author: "assistant", text: asText(block.text) ?? "", isCut, at };
-  if (type === "thinking") return { kind: "thinking", text: asText(block.thinking) ?? "", at };
+  if (type === "thinking") return thought(block.thinking, at);
   if (type.endsWith("tool_use")) return callOf(block, entry);
   return type.endsWith("_tool_result") ? resultOf(block, at) : null;
 }

@@ -1,12 +1,14 @@
 // Claude Code writes nearly everything that is no reply as a `user` line. This tells them apart.
+
 import { isDoorbell } from "../../entwurf/mail";
 import { asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import type { Prompter } from "../events";
 import { commandIn, teammateText, typedText } from "./text";
 
 /** What somebody says to the model. `isTask` marks an agent's text that a session can be started for. */
 export interface Prompt {
   readonly kind: "prompt";
-  readonly author: "person" | "agent";
+  readonly author: Prompter;
   readonly text: string;
   readonly isTask?: boolean;
 }
@@ -46,7 +48,7 @@ export function userLine(entry: Entry, isSubagent: boolean): UserLine {
   if (isInjected(entry, text)) return injectedLine(entry, textOf(content), isSubagent);
   const hasAttachment = blocksOf(content).some(({ type }) => type === "image" || type === "document");
   if (!text && !hasAttachment && !isFromAgent(entry)) return injectedLine(entry, textOf(content), isSubagent);
-  return promptOf(entry, text || textOf(isFromAgent(entry) ? content : ""), isSubagent);
+  return promptOf(entry, isFromAgent(entry) ? text || textOf(content) : text, isSubagent);
 }
 
 /** `signs` is the line, or the attachment, that holds the text. */

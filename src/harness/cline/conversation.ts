@@ -5,6 +5,7 @@ import { asCount, asObject, asObjects, asText, type Entry, firstOf } from "../..
 import { ListLog } from "../../source/list-log";
 import { Unreadable } from "../../system/limits";
 import type { CallScope } from "../../system/scope";
+import { modelNamed, type Prompter } from "../events";
 import { clineGrammar } from "./decode";
 import { type Document, fileIn, isLead, readDocument, readSide } from "./files";
 import { type Compaction, Turns } from "./turns";
@@ -28,8 +29,7 @@ export class ClineConversation {
     return this.read;
   }
 
-  /** `prompter` is who gives the prompts. */
-  async body(prompter: "person" | "agent"): Promise<Body> {
+  async body(prompter: Prompter): Promise<Body> {
     const { content, stat } = await this.document();
     if (!Array.isArray(content.messages)) throw new Unreadable("the document has no messages");
     const messages = asObjects(content.messages);
@@ -61,8 +61,7 @@ export class ClineConversation {
   private leadStatus(isTurnOpen: boolean): Event[] {
     if (!this.manifest) return [];
     const { content, stat } = this.manifest;
-    const model = asText(content.model);
-    const events: Event[] = model ? [{ kind: "model", id: model, provider: asText(content.provider) }] : [];
+    const events = modelNamed(content.model, content.provider);
     if (content.status === "pending" && isTurnOpen) events.push({ kind: "approval" });
     // A prompt is not stored until the model answers it.
     else if (content.status === "running" && !isTurnOpen) events.push({ kind: "request", at: stat.modifiedMs });

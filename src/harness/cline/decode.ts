@@ -2,6 +2,7 @@ import { type Event, handedIn, modelAndUsage } from "../../format/events";
 import { FOLLOWS, type Grammar, OPENS } from "../../format/grammar";
 import { filesInPatch } from "../../format/inputs";
 import { asCount, asObject, asText, blocksOf, type Entry } from "../../source/json";
+import { newTurn, type Prompter, replyText, thought } from "../events";
 import { isFailure, kindOf, outputOf, SUBMIT_TOOL, typedText } from "./messages";
 
 const OUTCOMES = ["finished", "interrupted", "failed"] as const;
@@ -9,14 +10,14 @@ const OUTCOMES = ["finished", "interrupted", "failed"] as const;
 const MAIN_LISTS = ["commands", "files", "file_paths", "queries", "requests"];
 
 /** Reads the entries of `Turns`. */
-export function clineGrammar(prompter: "person" | "agent"): Grammar {
+export function clineGrammar(prompter: Prompter): Grammar {
   return {
     place: ({ entry }) => (["prompt", "reply"].includes(kindOf(entry)) ? OPENS : FOLLOWS),
     decode: (entries) => entries.flatMap((entry) => decodeEntry(entry, prompter)),
   };
 }
 
-function decodeEntry(entry: Entry, author: "person" | "agent"): Event[] {
+function decodeEntry(entry: Entry, author: Prompter): Event[] {
   const { mark, content, ts: at } = entry;
   if (mark === "compaction") return [{ kind: "compaction", at }];
   if (mark === "end") {
@@ -25,10 +26,7 @@ function decodeEntry(entry: Entry, author: "person" | "agent"): Event[] {
   }
   switch (kindOf(entry)) {
     case "prompt":
-      return [
-        { kind: "turn-start", at },
-        { kind: "message", author, text: typedText(entry), at },
-      ];
+      return newTurn(author, typedText(entry), at);
     case "steer":
       return [
         { kind: "request", at },
@@ -51,8 +49,8 @@ function decodeEntry(entry: Entry, author: "person" | "agent"): Event[] {
 }
 
 function blockEvents(block: Entry, at: unknown): Event[] {
-  if (block.type === "text") return [{ kind: "message", author: "assistant", text: asText(block.text) ?? "", at }];
-  if (block.type === "thinking") return [{ kind: "thinking", text: asText(block.thinking) ?? "", at }];
+  if (block.type === "text") return [replyText(block.text, at)];
+  if (block.type === "thinking") return [thought(block.thinking, at)];
   if (block.type !== "tool_use") return [];
   const { id, input } = block;
   const name = asText(block.name) ?? "";

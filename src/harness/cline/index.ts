@@ -5,6 +5,7 @@ import { ancestor, filesIn, foldersIn } from "../../source/folders";
 import { asObject, asObjects, asText, type Entry, NOTHING, toIso } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { CallScope, Scope } from "../../system/scope";
+import { forkOf, spawnedBy } from "../facts";
 import { clineHome } from "../homes";
 import { ClineConversation } from "./conversation";
 import { type Document, fileIn, isLead, MESSAGES, readSide } from "./files";
@@ -58,13 +59,12 @@ async function open({ path }: TranscriptFile, scope: CallScope): Promise<FileSes
 
 function leadFacts(nativeId: string, { cwd, started_at, metadata }: Entry): SessionFacts {
   const { git, fork } = asObject(metadata);
-  const origin = asText(asObject(fork).forkedFromSessionId);
   return {
     nativeId,
     cwd: asText(cwd),
     startedAt: asText(started_at),
     branch: asText(asObject(git).branch),
-    parent: origin ? { id: origin, evidence: "fork" } : null,
+    parent: forkOf(asObject(fork).forkedFromSessionId),
   };
 }
 
@@ -75,7 +75,7 @@ function subagentFacts(path: string, manifest: Entry, document: Document | null)
   return {
     ...leadFacts(asText(sessionId) ?? `${leadId}__${name.includes("__") ? "teamtask__" : ""}${name}`, manifest),
     startedAt: toIso(asObjects(messages)[0]?.ts ?? updated_at),
-    parent: { id: leadId, evidence: "subagent" },
+    parent: spawnedBy(leadId),
     isSubagent: true,
   };
 }
@@ -84,7 +84,6 @@ function subagentFacts(path: string, manifest: Entry, document: Document | null)
 function copyFacts({ sessionId, origin, messages }: Entry): SessionFacts | null {
   const nativeId = asText(sessionId);
   if (nativeId === null || !Array.isArray(messages)) return null;
-  const parentId = asText(asObject(origin).parentThreadId);
-  const parent = parentId ? ({ id: parentId, evidence: "subagent" } as const) : null;
+  const parent = spawnedBy(asObject(origin).parentThreadId);
   return { nativeId, cwd: null, startedAt: toIso(asObject(messages[0]).ts), parent, isSubagent: parent !== null };
 }

@@ -2,7 +2,7 @@
 import { asObject, asObjects, asText, blocksOf, type Entry, parseEntry, textOf } from "../../source/json";
 
 /** A `reminder` is the harness's word to the model, and keeps the turn going. A `notice` changes nothing. */
-export type MessageKind = "prompt" | "steer" | "reply" | "results" | "error" | "reminder" | "notice";
+type MessageKind = "prompt" | "steer" | "reply" | "results" | "error" | "reminder" | "notice";
 
 /** A headless run ends only with this tool. */
 export const SUBMIT_TOOL = "submit_and_exit";

@@ -1,8 +1,9 @@
 import { basename, dirname } from "node:path";
-import { firstMarkMs, mayHaveTakenOver, tieOfMarker, withoutHolders } from "../../evidence/markers";
+import { mayHaveTakenOver, tieOfMarker, withoutHolders } from "../../evidence/markers";
 import type { Candidate, ProcessRules, Tie, Witness } from "../../evidence/rules";
 import { foldersIn } from "../../source/folders";
 import { asText, toMs } from "../../source/json";
+import { runningTiesAmong } from "../running-ties";
 import { fileIn, readSide } from "./files";
 
 const OPEN = new Set<unknown>(["idle", "running", "pending"]);
@@ -16,9 +17,10 @@ export const clineProcesses: ProcessRules = {
   async tiesBeside(path, _nativeId, witness) {
     const { scope } = witness;
     const folder = dirname(path);
-    const tie = await tieIn(folder, witness);
+    const manifestPath = fileIn(folder, ".json");
+    const tie = await tieIn(manifestPath, witness);
     if (tie?.status !== "gone") return tie ? [tie] : [];
-    const manifest = await readSide(fileIn(folder, ".json"), scope);
+    const manifest = await readSide(manifestPath, scope);
     const hubs = await hubsOf(witness);
     const terminals = (await untied(dirname(folder), witness)).filter(({ pid }) => !hubs.has(pid));
     const writtenMs = Math.max(tie.markedMs ?? 0, scope.stat(path)?.modifiedMs ?? 0);
@@ -34,28 +36,17 @@ export const clineProcesses: ProcessRules = {
   },
 };
 
-// Only those manifests are read that a live process can have written.
 function runningTies(home: string, witness: Witness): Promise<Tie[]> {
   const { scope } = witness;
-  return scope.once(`running cline ties in ${home}`, async () => {
-    const processes = await witness.processes();
-    if (!processes?.length) return [];
-    const sinceMs = firstMarkMs(processes);
-    const ties: Tie[] = [];
-    await scope.each(foldersIn(scope, home), async ({ path }) => {
-      const tie = (scope.stat(fileIn(path, ".json"))?.modifiedMs ?? 0) >= sinceMs ? await tieIn(path, witness) : null;
-      if (tie?.status === "running") ties.push(tie);
-    });
-    return ties;
-  });
+  const manifests = (): string[] => foldersIn(scope, home).map(({ path }) => fileIn(path, ".json"));
+  return scope.once(`running cline ties in ${home}`, () => runningTiesAmong(manifests, tieIn, witness));
 }
 
-async function tieIn(folder: string, witness: Witness): Promise<Tie | null> {
-  const path = fileIn(folder, ".json");
+async function tieIn(path: string, witness: Witness): Promise<Tie | null> {
   const manifest = (await readSide(path, witness.scope))?.content;
   if (manifest?.pid === undefined) return null;
   // Later processes write the manifest too, so the pid must be as old as the session.
-  const tie = await tieOfMarker(path, manifest, basename(folder), witness, toMs(manifest.started_at));
+  const tie = await tieOfMarker(path, manifest, basename(dirname(path)), witness, toMs(manifest.started_at));
   if (!tie) return null;
   // A process that lives on has closed the session.
   if (!OPEN.has(manifest.status))

@@ -1,11 +1,13 @@
 // What a rollout inherits: a fork or a rewind refers to it, and a subagent copies it.
+
 import type { FileLog } from "../../source/file-log";
-import { asCount, asObject, asText, type Entry, firstOf } from "../../source/json";
+import { asCount, asObject, asText, type Entry } from "../../source/json";
 import { eachLine, holding, type Line, type Log, type Marker } from "../../source/log";
 import { TranscriptFile } from "../../source/transcript-file";
 import { continuing } from "../../source/virtual-file";
 import { type CallScope, STOP } from "../../system/scope";
 import type { OpenFile } from "../../system/system";
+import { firstEntry } from "../facts";
 import { createdMs, homeOf, ROLLOUT_TRAITS, rolloutIdIn, rolloutsIn, stampOf } from "./rollouts";
 
 /**
@@ -36,7 +38,7 @@ export async function withHistory(
     const length = await keptLength(base.log, reference, scope);
     if (length === null) complain(id, "has been shortened");
     whole = continuing(base.log.file, length ?? endOfLastLine(base.log), whole);
-    reference = asObject(asObject(firstOf(base.head(), (entry) => entry)?.payload).history_base);
+    reference = asObject(asObject(firstEntry(base).payload).history_base);
   }
   return whole;
 }

@@ -7,6 +7,7 @@ import type { Log } from "../../source/log";
 import type { TranscriptFile } from "../../source/transcript-file";
 import { DETAIL_BYTES } from "../../system/limits";
 import type { CallScope, Scope } from "../../system/scope";
+import { firstEntry, forkOf, spawnedBy } from "../facts";
 import { CODEX_HOME, envPrefix } from "../homes";
 import { codexGrammar } from "./decode";
 import { startOfOwnLines, withHistory } from "./history";
@@ -35,9 +36,9 @@ export const codex: Reader = new CodexReader({
 
 // Only line 1 counts: a fork or a subagent copies its parent's header into line 2.
 function open(file: TranscriptFile, scope: CallScope): FileSession | null {
-  const line = firstOf(file.head(), (entry) => entry) ?? {};
+  const line = firstEntry(file);
   const isBare = line.type === undefined && "instructions" in line;
-  const meta = isBare ? line : asObject(line.type === "session_meta" && line.payload);
+  const meta = isBare ? line : asObject(line.type === "session_meta" ? line.payload : null);
   const nativeId = asText(meta.id);
   if (nativeId === null) return null;
   const parent = parentOf(meta);
@@ -80,10 +81,7 @@ function open(file: TranscriptFile, scope: CallScope): FileSession | null {
 
 function parentOf(meta: Entry): Parent | null {
   const spawn = asObject(asObject(asObject(meta.source).subagent).thread_spawn);
-  const spawner = asText(meta.parent_thread_id) ?? asText(spawn.parent_thread_id);
-  if (spawner) return { id: spawner, evidence: "subagent" };
-  const origin = asText(meta.forked_from_id);
-  return origin ? { id: origin, evidence: "fork" } : null;
+  return spawnedBy(meta.parent_thread_id) ?? spawnedBy(spawn.parent_thread_id) ?? forkOf(meta.forked_from_id);
 }
 
 function startsWithMarker({ log }: TranscriptFile): boolean {

@@ -1,5 +1,7 @@
 // Who said what, behind the wrappers that Codex and its editors put around a message.
+
 import { asCount, asObject, asObjects, asText, between, type Entry, parseEntry, textOf } from "../../source/json";
+import type { Prompter } from "../events";
 
 // The oldest rollouts have no other sign of the context that is sent in the user's name.
 const INJECTED =
@@ -8,8 +10,8 @@ const EDITOR_CONTEXT = /^\s*(?:#|<[a-z])/;
 const REQUEST_HEADING = /^## My request(?: for Codex)?:[ \t]*/m;
 const PAYLOAD_HEADING = /^Message Type: .*\n(?:.+\n){0,4}?Payload:\n?/;
 
-export interface Said {
-  readonly author: "person" | "agent";
+interface Said {
+  readonly author: Prompter;
   readonly text: string;
 }
 

@@ -1,4 +1,5 @@
 // What each line of a rollout is for. A type that is not named here is bookkeeping, or repeats another line.
+import { MAIL_START_PATTERN } from "../../entwurf/mail";
 import { type Event, modelAndUsage } from "../../format/events";
 import type { Grammar } from "../../format/grammar";
 import { asCount, asObject, asText, atTopLevel, type Entry } from "../../source/json";
@@ -14,7 +15,7 @@ export interface Dialect {
   readonly ownStart: number;
 }
 
-export type Role =
+type Role =
   | "turn-start"
   | "turn-end"
   | "abort"
@@ -99,7 +100,7 @@ const UNUSED_LINES = String.raw`"type":\s*"(?:world_state|session_meta)"`;
 // A direct call's own output says all that its `CommandExecution` does.
 const UNUSED_ITEMS = String.raw`item_completed",(?:"\w+":"[^"\\]*",)*"item":\{"type":"(?:Reasoning"|CommandExecution","id":"call_)`;
 const UNUSED_EVENTS = String.raw`"type":"event_msg","payload":\{"type":"(?:agent_reasoning|${UNUSED_ITEMS})`;
-const WANTED_INPUTS = String.raw`\[entwurf|<subagent_notification|<user_shell_command|<codex_internal_context source=\\"user_goal`;
+const WANTED_INPUTS = String.raw`${MAIL_START_PATTERN}|<subagent_notification|<user_shell_command|<codex_internal_context source=\\"user_goal`;
 const COPIED_MESSAGE = String.raw`message",(?:"id":"[^"\\]*",)?"role":"(?:assistant|developer|user","content":\[\{"type":"\w+","\w+":"(?!${WANTED_INPUTS}))`;
 const UNUSED_RESPONSES = String.raw`"type":"response_item","payload":\{"type":"(?:additional_tools|${COPIED_MESSAGE})`;
 const FACTS = String.raw`"type":"(?:turn_context|token_usage_record|event_msg","payload":\{"type":"(?:token_count|thread_settings_applied))"`;
@@ -143,7 +144,7 @@ export function isResponse(role: Role | undefined): boolean {
 }
 
 /** The model and the size of the context. After a compaction the new size stands as the total of no request. */
-export function factsOf(body: Entry): Event[] {
+export function modelAndSize(body: Entry): Event[] {
   const { input_tokens, total_tokens } = asObject(body.usage ?? asObject(body.info).last_token_usage);
   const model = asText(body.model) ?? asText(asObject(body.thread_settings).model);
   return modelAndUsage(model, null, asCount(input_tokens) || asCount(total_tokens));

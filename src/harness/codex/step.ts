@@ -1,9 +1,10 @@
 import { isMail, mail } from "../../entwurf/mail";
 import { type Event, type Outcome, prompt } from "../../format/events";
 import { asObject, asText, type Entry, textOf } from "../../source/json";
+import { agentNotice, newTurn, replyText, thought } from "../events";
 import { Calls } from "./calls";
 import { agentPayload, announcesGoal, messageText, newObjective, noticeIn, unmarkedPrompt, whoSaid } from "./messages";
-import { type Dialect, factsOf, isResponse, type Part, partOf } from "./roles";
+import { type Dialect, isResponse, modelAndSize, type Part, partOf } from "./roles";
 
 /** Decodes the lines of one step. */
 export class StepDecoder {
@@ -30,7 +31,7 @@ export class StepDecoder {
       else this.take(part, entry.timestamp);
     }
     this.calls.finish();
-    this.add();
+    this.confirmEnd();
     return this.events;
   }
 
@@ -41,10 +42,9 @@ export class StepDecoder {
     if (this.isEndAssumed) this.end = null;
     if (role === "call") this.calls.start(body, at);
     else if (role === "hosted-call") this.calls.takeHosted(body, at);
-    else if (role === "thinking")
-      this.add({ kind: "thinking", text: textOf(body.summary) || textOf(body.content), at });
+    else if (role === "thinking") this.add(thought(textOf(body.summary) || textOf(body.content), at));
     else {
-      this.add({ kind: "message", author: "assistant", text: messageText(body), at });
+      this.add(replyText(messageText(body), at));
       if (this.dialect.hasTurnMarkers || body.phase === "commentary") return;
       this.endTurn("finished", null, at);
       this.isEndAssumed = true;
@@ -82,20 +82,14 @@ export class StepDecoder {
         break;
       case "review":
         this.isReviewStarting = true;
-        this.add({ kind: "turn-start", at });
-        this.add({
-          kind: "message",
-          author: "person",
-          text: `/review ${asText(body.user_facing_hint) ?? ""}`.trim(),
-          at,
-        });
+        this.add(...newTurn("person", `/review ${asText(body.user_facing_hint) ?? ""}`.trim(), at));
         break;
       case "goal":
         this.takeGoal(body, at);
         break;
       // A hook's feedback is no item, but what the model said before it is not the answer.
       case "hook":
-        this.add({ kind: "message", author: "agent", text: "", at });
+        this.add(agentNotice("", at));
         break;
       case "from-agent":
         this.takeNotice(agentPayload(body), at);
@@ -115,7 +109,7 @@ export class StepDecoder {
         break;
       case "settings":
       case "tokens":
-        this.events.push(...factsOf(body));
+        this.events.push(...modelAndSize(body));
         break;
     }
   }
@@ -136,7 +130,7 @@ export class StepDecoder {
   }
 
   private endTurn(outcome: Outcome, error: string | null, at: unknown): void {
-    if (!this.isEndAssumed) this.add();
+    if (!this.isEndAssumed) this.confirmEnd();
     this.isEndAssumed = false;
     this.end = { kind: "turn-end", outcome, error: asText(error), at };
   }
@@ -172,16 +166,19 @@ export class StepDecoder {
   }
 
   private takeNotice(text: string | null, at: unknown): void {
-    if (text) this.add({ kind: "message", author: "agent", text, at });
+    if (text) this.add(agentNotice(text, at));
   }
 
-  /** Adds events after the end that was held back. */
   private add(...events: Event[]): void {
-    if (this.end) {
-      this.calls.finish();
-      this.events.push(this.end);
-    }
-    this.end = null;
+    this.confirmEnd();
     this.events.push(...events);
+  }
+
+  /** Adds the end that was held back. */
+  private confirmEnd(): void {
+    if (!this.end) return;
+    this.calls.finish();
+    this.events.push(this.end);
+    this.end = null;
   }
 }

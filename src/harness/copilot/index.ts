@@ -5,6 +5,7 @@ import { asObject, asText, type Entry, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import { DETAIL_BYTES } from "../../system/limits";
 import type { Scope } from "../../system/scope";
+import { firstEntry } from "../facts";
 import { COPILOT_HOME, envPrefix } from "../homes";
 import { backgroundWork } from "./background";
 import { BOOKKEEPING, copilotGrammar } from "./decode";
@@ -38,8 +39,8 @@ function* find(home: string, scope: Scope): Generator<string> {
 }
 
 async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | null> {
-  const line = firstOf(file.head(), (entry) => entry);
-  const start = asObject(line?.type === "session.start" && line.data);
+  const line = firstEntry(file);
+  const start = asObject(line.type === "session.start" ? line.data : null);
   const nativeId = asText(start.sessionId);
   if (nativeId === null) return null;
   const context = asObject(start.context);

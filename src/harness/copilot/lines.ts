@@ -1,6 +1,8 @@
 // What single lines of Copilot's event log say.
+
 import { type Event, modelAndUsage } from "../../format/events";
 import { asCount, asObject, asText, type Entry } from "../../source/json";
+import type { Prompter } from "../events";
 
 /** The subagent that a line belongs to. Older versions name only the call that started it. */
 export function subagentOf({ agentId, data }: Entry): string | null {
@@ -8,7 +10,7 @@ export function subagentOf({ agentId, data }: Entry): string | null {
 }
 
 /** `null` for context that Copilot injects: a skill, instructions, or autopilot's "go on". */
-export function authorOf({ source, content, isAutopilotContinuation }: Entry): "person" | "agent" | null {
+export function authorOf({ source, content, isAutopilotContinuation }: Entry): Prompter | null {
   if (isAutopilotContinuation || asText(content)?.startsWith("<skill-context")) return null;
   const kind = asText(source)?.split("-", 1)[0] ?? "user";
   if (kind === "user" || kind === "command") return "person";
@@ -21,7 +23,7 @@ export function isFreshStart({ sessionWasActive, continuePendingWork, alreadyInU
 }
 
 /** The model, the size of the context and the git branch, for whichever of them a line has. */
-export function factsOf(type: unknown, body: Entry): Event[] {
+export function settingsIn(type: unknown, body: Entry): Event[] {
   switch (type) {
     case "assistant.message":
     case "tool.execution_complete":
@@ -39,7 +41,7 @@ export function factsOf(type: unknown, body: Entry): Event[] {
     case "session.usage_record":
       return modelAndSize(null, asObject(body.usage).inputTokens);
     case "session.compaction_complete":
-      return modelAndSize(null, body.success !== false && body.postCompactionTokens);
+      return body.success === false ? [] : modelAndSize(null, body.postCompactionTokens);
     // 1.0.78 records the size only here.
     case "session.shutdown":
       return modelAndSize(body.currentModel, body.currentTokens);

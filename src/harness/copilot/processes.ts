@@ -16,10 +16,12 @@ export const copilotProcesses: ProcessRules = {
     if (!scope.stat(sessions)) return [];
     const opened = openedAt(home, scope);
     const processes = await witness.processes();
+    // With no Copilot in sight, only a session that was not closed is worth a listing.
+    const isNoneInSight = processes?.length === 0;
+    if (isNoneInSight && opened.size === 0) return [];
     const ties: Tie[] = [];
-    for (const { name, path } of processes?.length === 0 && opened.size === 0 ? [] : foldersIn(scope, sessions)) {
-      // With no Copilot in sight, only a session that was not closed is worth a listing.
-      if (processes?.length === 0 && !opened.has(name)) continue;
+    for (const { name, path } of foldersIn(scope, sessions)) {
+      if (isNoneInSight && !opened.has(name)) continue;
       const locks = await locksIn(path, name, witness);
       ties.push(...locks, ...unlockedTie(name, opened.get(name), locks, processes));
     }

@@ -1,6 +1,7 @@
 import { type Event, type Outcome, prompt } from "../../format/events";
 import { asCount, asObject, asObjects, asText, between, type Entry } from "../../source/json";
-import { authorOf, factsOf, isFreshStart } from "./lines";
+import { agentNotice, approvalClosed, replyText, thought } from "../events";
+import { authorOf, isFreshStart, settingsIn } from "./lines";
 import { approvalOf, callOf, editsOf, resultOf } from "./tools";
 
 /** No event says that a turn has finished. A reply without tool requests does, unless what follows it goes on. */
@@ -16,9 +17,9 @@ export class StepDecoder {
     for (const { type, data, timestamp } of entries) {
       const body = asObject(data);
       this.take(type, body, timestamp);
-      this.events.push(...factsOf(type, body));
+      this.events.push(...settingsIn(type, body));
     }
-    this.add();
+    this.confirmEnd();
     return this.events;
   }
 
@@ -57,7 +58,7 @@ export class StepDecoder {
         if (!body.resolvedByHook) this.events.push(approvalOf(body, at));
         break;
       case "permission.completed":
-        this.events.push({ kind: "result", id: approvalOf(body, at).id, text: "", failed: false, at });
+        this.events.push(approvalClosed(approvalOf(body, at).id, at));
         break;
       case "abort":
         this.replaceEnd("interrupted", null, at);
@@ -66,7 +67,7 @@ export class StepDecoder {
         this.replaceEnd("failed", asText(body.message), at);
         break;
       case "session.compaction_start":
-        this.add();
+        this.confirmEnd();
         break;
       case "session.compaction_complete":
         if (body.success !== false) this.add({ kind: "compaction", at });
@@ -86,7 +87,7 @@ export class StepDecoder {
     const text = asText(body.content) ?? "";
     // A stop hook's feedback has no `source`; only the hook's own line tells it from a prompt.
     if (body.isAutopilotContinuation || text === this.hookFeedback) this.goOn(at);
-    else if (author === null) this.add();
+    else if (author === null) this.confirmEnd();
     else {
       if (body.delivery === "steering") this.end = null;
       this.add(...prompt(author, text, at));
@@ -94,16 +95,13 @@ export class StepDecoder {
   }
 
   private takeNotice(content: string, at: unknown): void {
-    this.add({ kind: "message", author: "agent", text: between(content, "system_notification") ?? content, at });
+    this.add(agentNotice(between(content, "system_notification") ?? content, at));
   }
 
   private takeReply(body: Entry, at: unknown): void {
     const chunk = asCount(body.chunkIndex);
     if (chunk === 0) this.add({ kind: "request", at });
-    this.add(
-      { kind: "thinking", text: asText(body.reasoningText) ?? "", at },
-      { kind: "message", author: "assistant", text: asText(body.content) ?? "", at },
-    );
+    this.add(thought(body.reasoningText, at), replyText(body.content, at));
     for (const request of asObjects(body.toolRequests)) this.addCall(request, at);
     const isLastChunk = chunk + 1 >= asCount(body.chunkCount);
     if (isLastChunk && this.calls.size === 0) this.end = { kind: "turn-end", outcome: "finished", at };
@@ -112,13 +110,13 @@ export class StepDecoder {
   // Autopilot ends with a call, whose summary is the answer. A reviewer can refuse it, and the turn goes on.
   private completeTask({ summary, success, outcome }: Entry, at: unknown): void {
     if (outcome === "continue" || (success === false && outcome !== "blocked")) return;
-    this.add({ kind: "message", author: "assistant", text: asText(summary) ?? "", at });
+    this.add(replyText(summary, at));
     this.end = { kind: "turn-end", outcome: "finished", at };
   }
 
   // The empty message is no item. It keeps the reply before it out of the answer.
   private goOn(at: unknown): void {
-    if (this.end) this.events.push({ kind: "message", author: "agent", text: "", at });
+    if (this.end) this.events.push(agentNotice("", at));
     this.end = null;
     this.add({ kind: "request", at });
   }
@@ -141,10 +139,13 @@ export class StepDecoder {
     this.add({ kind: "turn-end", outcome, error, at });
   }
 
-  /** Adds events after the end, which is then certain. */
   private add(...events: Event[]): void {
+    this.confirmEnd();
+    this.events.push(...events);
+  }
+
+  private confirmEnd(): void {
     if (this.end) this.events.push(this.end);
     this.end = null;
-    this.events.push(...events);
   }
 }

@@ -1,5 +1,6 @@
 import type { Call, CallResult } from "../../format/events";
 import { asObject, asObjects, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { planQuestion } from "../events";
 
 /** The text of a plan, by the name that `exit_plan_mode` gives. */
 export type PlanReader = (name: string) => string | null;
@@ -35,7 +36,7 @@ export function callEvent(call: Entry, at: unknown, readPlan: PlanReader): Call 
     name,
     input: call.args,
     asks: name === "ask_user" || isOpenPlan,
-    question: plan && (readPlan(plan) ?? `Approve the plan in ${plan}?`),
+    question: planQuestion(plan, readPlan),
     edits: path ? [path] : [],
     at,
   };

@@ -101,8 +101,10 @@ class Edit {
     } else if (compaction) next.take(compaction);
 
     const [oldestCopy] = copies;
-    const rest = oldestCopy ? this.linesBefore(oldestCopy) : compaction ? this.lines : this.takeBack(next);
-    for (const line of rest) next.take(line);
+    let staying: readonly Line[] = this.lines;
+    if (oldestCopy) staying = this.linesBefore(oldestCopy);
+    else if (!compaction) staying = this.takeBack(next);
+    for (const line of staying) next.take(line);
   }
 
   /** The lines that stay. */

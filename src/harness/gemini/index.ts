@@ -2,9 +2,10 @@ import { basename, dirname, join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { ancestor, filesIn, filesInOptional, foldersIn } from "../../source/folders";
-import { asObject, asObjects, asText, firstOf, parseEntry } from "../../source/json";
+import { asObject, asObjects, asText, parseEntry } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
+import { firstEntry, spawnedBy } from "../facts";
 import { envPrefix, GEMINI_USER_HOME } from "../homes";
 import { geminiGrammar } from "./grammar";
 import { geminiProcesses } from "./processes";
@@ -47,7 +48,7 @@ function toLines(bytes: Uint8Array): Uint8Array {
 }
 
 async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | null> {
-  const header = firstOf(file.head(), (entry) => entry) ?? {};
+  const header = firstEntry(file);
   const sessionId = asText(header.sessionId);
   const hash = asText(header.projectHash);
   if (sessionId === null || hash === null) return null;
@@ -66,7 +67,7 @@ async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | n
       nativeId: isBesideParent ? basename(file.path).replace(CHAT, "") : sessionId,
       cwd: await projectRoot(project, hash, scope),
       startedAt: asText(header.startTime),
-      parent: parentId === null ? null : { id: parentId, evidence: "subagent" },
+      parent: spawnedBy(parentId),
       isSubagent,
     },
     body: () => ({ log: file.log, grammar: geminiGrammar({ author: isSubagent ? "agent" : "person", readPlan }) }),

@@ -5,8 +5,8 @@ import { asObject, asObjects, asText, between, blocksOf, type Entry, textOf } fr
 export const TAKEN_BACK = "taken-back";
 export const HOOK_FEEDBACK = "hook-feedback";
 
-export type UserMeaning = "prompt" | "results" | "continuation" | "shell" | "context";
-export type ReplyMeaning = "reply" | "summary-reply" | "interruption" | "skill" | "empty" | "filler";
+type UserMeaning = "prompt" | "results" | "continuation" | "shell" | "context";
+type ReplyMeaning = "reply" | "summary-reply" | "interruption" | "skill" | "empty" | "filler";
 
 const CONTEXT = new RegExp(
   `^\\s*(?:${[

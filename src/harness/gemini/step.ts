@@ -1,12 +1,13 @@
 import { type Event, handedIn, modelAndUsage, type Outcome } from "../../format/events";
 import { asCount, asObject, asObjects, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { newTurn, type Prompter, replyText, thought } from "../events";
 import { callEvent, callsOf, isLost, type PlanReader, responsesIn, resultEvent } from "./calls";
 import { HOOK_FEEDBACK, isCancel, replyMeaning, steeringText, TAKEN_BACK, typedText, userMeaning } from "./messages";
 
 /** What a step cannot tell of itself. */
 export interface Setting {
   /** Who writes the prompts. */
-  readonly author: "person" | "agent";
+  readonly author: Prompter;
   readonly readPlan: PlanReader;
 }
 
@@ -103,7 +104,7 @@ export class StepDecoder {
 
   private takeReply(reply: Entry): void {
     const at = reply.timestamp;
-    const text = textOf(blocksOf(reply.content).filter(({ thought }) => !thought));
+    const text = textOf(blocksOf(reply.content).filter((block) => !block.thought));
     const written = callsOf(reply);
     // `/skill` adds a call of its own to the reply before it, or to an empty one.
     const calls = this.hasSkill && written.at(-1)?.name === "activate_skill" ? written.slice(0, -1) : written;
@@ -114,8 +115,8 @@ export class StepDecoder {
     );
     this.events.push(
       { kind: "request", at },
-      { kind: "thinking", text: thoughts.join("\n"), at },
-      { kind: "message", author: "assistant", text, at },
+      thought(thoughts.join("\n"), at),
+      replyText(text, at),
       ...modelAndUsage(asText(reply.model), null, asCount(asObject(reply.tokens).input)),
     );
     if (calls.length > 0) this.takeCalls(calls, at);
@@ -155,7 +156,7 @@ export class StepDecoder {
   }
 
   private start(text: string, at: unknown): void {
-    this.events.push({ kind: "turn-start", at }, { kind: "message", author: this.setting.author, text, at });
+    this.events.push(...newTurn(this.setting.author, text, at));
     this.awaits = "model";
   }
 

@@ -1,5 +1,6 @@
 import { type Event, modelAndUsage, type Outcome, splitModel } from "../../format/events";
 import { asCount, asObject, asObjects, asText, blocksOf, type Entry, parseEntry, textOf } from "../../source/json";
+import { approvalClosed, compactedTo, modelNamed, replyText, thought } from "../events";
 import { messageOf } from "./prompts";
 
 const EDIT_TOOLS = new Set(["Edit", "Write"]);
@@ -43,7 +44,7 @@ function decodeLine(entry: Entry): Event[] {
         ? [{ kind: "approval", id: entry.id, question: askedIn(asObject(entry.request)), at }]
         : [];
     case "interaction.resolved":
-      return [{ kind: "result", id: entry.id, text: "", failed: false, at }];
+      return [approvalClosed(entry.id, at)];
     case "usage.record": {
       // Any other scope is a compaction's or a title's request.
       const { inputOther, inputCacheRead, inputCacheCreation } = asObject(entry.usage);
@@ -54,7 +55,7 @@ function decodeLine(entry: Entry): Event[] {
     case "config.update":
       return aliased(entry.modelAlias);
     case "context.apply_compaction":
-      return [{ kind: "compaction", at }, ...modelAndUsage(null, null, asCount(entry.tokensAfter))];
+      return compactedTo(entry.tokensAfter, at);
     // Taking back a message that steered a turn also takes back the end of that turn.
     case "context.undo":
       return [{ kind: "exit", at }];
@@ -85,7 +86,7 @@ function loopEvents(event: Entry, at: unknown): Event[] {
       return [{ kind: "result", id: event.toolCallId, text: textOf(output), failed: isError === true, at }];
     }
     case "step.end":
-      return modelAndUsage(asText(event.model), asText(event.provider), 0);
+      return modelNamed(event.model, event.provider);
     default:
       return [];
   }
@@ -103,8 +104,8 @@ function messageEvents({ role, content, toolCalls, toolCallId, isError, origin }
 }
 
 function partEvents({ type, text, think }: Entry, at: unknown): Event[] {
-  if (type === "think") return [{ kind: "thinking", text: asText(think) ?? "", at }];
-  return type === "text" ? [{ kind: "message", author: "assistant", text: asText(text) ?? "", at }] : [];
+  if (type === "think") return [thought(think, at)];
+  return type === "text" ? [replyText(text, at)] : [];
 }
 
 function callOf(id: unknown, written: unknown, input: unknown, at: unknown): Event {

@@ -1,8 +1,10 @@
 // A session is a folder: `state.json`, and `agents/NAME/wire.jsonl` for the main agent and for each subagent.
+
 import { basename, join } from "node:path";
 import { foldersIn } from "../../source/folders";
-import { asObject, asText, type Entry, parseEntry } from "../../source/json";
+import { asObject, asText, type Entry } from "../../source/json";
 import type { Scope } from "../../system/scope";
+import { sideFile } from "../facts";
 
 export const MAIN_AGENT = "main";
 
@@ -41,8 +43,7 @@ export function subagentsIn(folder: string, scope: Scope): Agent[] {
 }
 
 export function readState(folder: string, scope: Scope): Entry {
-  const path = join(folder, "state.json");
-  return scope.once(path, () => parseEntry(scope.readText(path)));
+  return sideFile(join(folder, "state.json"), scope);
 }
 
 /** The name of the agent that started a subagent. */

@@ -4,6 +4,7 @@ import { ancestor } from "../../source/folders";
 import { asObject, asText, firstOf, toIso } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
+import { firstEntry, forkOf, spawnedBy } from "../facts";
 import { envPrefix, KIMI_HOME } from "../homes";
 import {
   type Agent,
@@ -46,9 +47,10 @@ export const kimi: Reader = new FileReader({
 
 function open(file: TranscriptFile, scope: Scope): FileSession | null {
   const agent = agentAt(file.path);
-  const header = agent && firstOf(file.head(), (entry) => entry);
-  const protocol = header?.type === "metadata" ? asText(header.protocol_version) : null;
-  if (!agent || !header || protocol === null) return null;
+  if (!agent) return null;
+  const header = firstEntry(file);
+  const protocol = header.type === "metadata" ? asText(header.protocol_version) : null;
+  if (protocol === null) return null;
   const state = readState(agent.folder, scope);
   const isSubagent = agent.name !== MAIN_AGENT;
   return {
@@ -67,9 +69,8 @@ function open(file: TranscriptFile, scope: Scope): FileSession | null {
 }
 
 function parentIn(agent: Agent, scope: Scope): Parent | null {
-  if (agent.name !== MAIN_AGENT) return { id: idOf({ ...agent, name: parentOf(agent, scope) }), evidence: "subagent" };
-  const origin = asText(readState(agent.folder, scope).forkedFrom);
-  return origin ? { id: origin, evidence: "fork" } : null;
+  if (agent.name !== MAIN_AGENT) return spawnedBy(idOf({ ...agent, name: parentOf(agent, scope) }));
+  return forkOf(readState(agent.folder, scope).forkedFrom);
 }
 
 function disclosedCwd(file: TranscriptFile): string | null {

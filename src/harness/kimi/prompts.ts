@@ -1,6 +1,8 @@
 // Who gave a `turn.prompt` or a `turn.steer`, and what they said.
+
 import type { Event } from "../../format/events";
 import { asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { agentNotice } from "../events";
 
 const REMINDER = /^\s*<system-reminder>/;
 const SILENT_ORIGINS = new Set<unknown>([
@@ -30,7 +32,7 @@ export function messageOf(entry: Entry): Event[] {
     SILENT_ORIGINS.has(origin.kind) ||
     entry.trigger === "continue" ||
     (origin.kind === "system_trigger" && origin.name !== "subagent");
-  return isSilent ? [] : [{ kind: "message", author: "agent", text, at }];
+  return isSilent ? [] : [agentNotice(text, at)];
 }
 
 function commandIn({ kind, skillName, skillArgs, pluginId, commandName, commandArgs }: Entry): string | null {

@@ -2,9 +2,7 @@ import type { Event } from "../../format/events";
 import { type Grammar, IGNORED, type Place } from "../../format/grammar";
 import { asText, type Entry } from "../../source/json";
 import type { Log } from "../../source/log";
-
-/** Who gives a session its prompts. */
-export type Prompter = "person" | "agent";
+import type { Prompter } from "../events";
 
 /** What the messages of one version mean. */
 export interface Dialect {

@@ -1,7 +1,9 @@
 // A response, which the two versions write alike but for a few names.
+
 import { type Event, modelAndUsage } from "../../format/events";
 import { filesInPatch } from "../../format/inputs";
 import { asCount, asObject, asObjects, asText, type Entry, textOf } from "../../source/json";
+import { replyText, thought } from "../events";
 
 // With these the program asks the model again.
 const GOES_ON = ["tool-calls", "unknown", "error"];
@@ -55,8 +57,8 @@ function partEvents(part: Entry, createdAt: unknown, completedAt: unknown): Even
   if (part.type === "tool") return toolEvents(part, createdAt, completedAt);
   const text = asText(part.text);
   const at = asObject(part.time).start ?? createdAt;
-  if (text && part.type === "reasoning") return [{ kind: "thinking", text, at }];
-  return text && part.type === "text" && !part.synthetic ? [{ kind: "message", author: "assistant", text, at }] : [];
+  if (text && part.type === "reasoning") return [thought(text, at)];
+  return text && part.type === "text" && !part.synthetic ? [replyText(text, at)] : [];
 }
 
 function toolEvents(part: Entry, createdAt: unknown, completedAt: unknown): Event[] {

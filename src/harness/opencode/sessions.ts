@@ -1,6 +1,7 @@
 import type { Query, SessionFacts } from "../../format/reader";
 import { asCount, asText, parseEntry, toIso } from "../../source/json";
 import type { DatabaseRow, DatabaseValue } from "../../system/database";
+import { forkOf, spawnedBy } from "../facts";
 import { newestFirst, type Store } from "./store";
 
 /** A session as a listing knows it. */
@@ -71,15 +72,14 @@ export function readHeader(store: Store, id: string): Header | null {
 }
 
 function factsOf(nativeId: string, row: DatabaseRow): SessionFacts {
-  const parentId = asText(row.parent_id);
-  const originId = asText(row.fork_session_id);
+  const spawner = spawnedBy(row.parent_id);
   return {
     nativeId,
     cwd: asText(row.directory),
     startedAt: toIso(row.time_created),
     version: asText(row.version),
-    parent: parentId ? { id: parentId, evidence: "subagent" } : originId ? { id: originId, evidence: "fork" } : null,
-    isSubagent: parentId !== null,
+    parent: spawner ?? forkOf(row.fork_session_id),
+    isSubagent: spawner !== null,
     isArchived: Boolean(row.time_archived),
   };
 }

@@ -1,8 +1,10 @@
 // OpenCode 1 and Kilo: user and assistant messages, each with rows of parts.
-import { type Event, modelAndUsage, prompt } from "../../format/events";
+
+import { type Event, prompt } from "../../format/events";
 import { OPENS, type Place } from "../../format/grammar";
 import { asObject, asObjects, asText, type Entry } from "../../source/json";
-import type { Dialect, Prompter } from "./dialect";
+import { modelNamed, type Prompter } from "../events";
+import type { Dialect } from "./dialect";
 import { modelOf, replyEnd, replyEvents, toolsOf } from "./reply";
 
 const OWN_COMMAND = "The following tool was executed by the user";
@@ -22,7 +24,7 @@ export const version1: Dialect = {
     const [first = {}, reply = {}] = step;
     if (isOwnCommand(first)) {
       const { id, provider } = modelOf(reply);
-      return [{ kind: "local" }, ...modelAndUsage(id, provider, 0)];
+      return [{ kind: "local" }, ...modelNamed(id, provider)];
     }
     return step.flatMap((message) => {
       if (message.type === "user") return userEvents(message, prompter);

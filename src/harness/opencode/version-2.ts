@@ -1,8 +1,10 @@
 // OpenCode 2: one row for each prompt, response, notice and end of a turn.
+
 import { type Event, type Outcome, prompt } from "../../format/events";
 import { OPENS } from "../../format/grammar";
 import { asObject, asText, type Entry } from "../../source/json";
-import type { Dialect, Prompter } from "./dialect";
+import { agentNotice, type Prompter } from "../events";
+import type { Dialect } from "./dialect";
 import { errorText, replyEnd, replyEvents } from "./reply";
 
 const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/;
@@ -54,5 +56,5 @@ function noticeEvents({ metadata, text }: Entry, at: unknown): Event[] {
   if (notice === "restart") return [{ kind: "request", at }];
   if (source !== "subagent" && source !== "goal" && !jobID) return [];
   const said = asText(text) ?? "";
-  return state === "cancelled" ? [{ kind: "message", author: "agent", text: said, at }] : prompt("agent", said, at);
+  return state === "cancelled" ? [agentNotice(said, at)] : prompt("agent", said, at);
 }

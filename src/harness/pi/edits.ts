@@ -34,6 +34,7 @@ function ownEdits({ name, arguments: args }: Entry, details: Entry): unknown[] {
 /** `ast_edit` only proposes. Its changes are made by a later `resolve`, which is a tool or a device of `write`. */
 function appliedProposal(name: unknown, details: Entry): Entry {
   const { tool = name, inner = details } = asObject(details.xdev);
-  const outcome = asObject(tool === "resolve" ? asObject(inner).sourceResultDetails : tool === "ast_edit" && inner);
+  if (tool !== "resolve" && tool !== "ast_edit") return {};
+  const outcome = asObject(tool === "resolve" ? asObject(inner).sourceResultDetails : inner);
   return outcome.applied === true ? outcome : {};
 }

@@ -4,6 +4,7 @@ import type { Parent } from "../../format/reader";
 import { asText, type Entry } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
+import { forkOf, spawnedBy } from "../facts";
 import { piGrammar } from "./grammar";
 
 /** The id in `<timestamp>_<id>.jsonl`. */
@@ -50,8 +51,8 @@ async function sessionName(file: TranscriptFile, reach: number): Promise<string 
 function parentOf(parentSession: string | null, path: string, scope: Scope): Parent | null {
   const owner = `${dirname(path)}.jsonl`;
   const ownerId = idInPiPath(owner);
-  if (ownerId) return { id: ownerId, evidence: "subagent" };
+  if (ownerId) return spawnedBy(ownerId);
   if (!parentSession) return null;
   const id = idInPiPath(parentSession) ?? basename(parentSession, ".jsonl");
-  return { id, evidence: basename(parentSession) === basename(owner) && scope.stat(owner) ? "subagent" : "fork" };
+  return basename(parentSession) === basename(owner) && scope.stat(owner) ? spawnedBy(id) : forkOf(id);
 }

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { asPid, CLOCK_SLACK_MS } from "../../evidence/pid";
 import type { Marker, ProcessRules, Tie, Witness } from "../../evidence/rules";
 import { isInside } from "../../evidence/sight";
@@ -80,7 +80,7 @@ function hasExitSince(sinceMs: number, path: string, scope: Scope): boolean {
 function markersIn(folder: string, name: RegExp, depth: number, scope: Scope): Marker[] {
   return scope.once(`markers in ${folder}`, () =>
     filesInOptional(scope, folder, name, depth).flatMap((path) => {
-      const pid = asPid(Number(name.exec(path.slice(dirname(path).length + 1))?.[1]));
+      const pid = asPid(Number(name.exec(basename(path))?.[1]));
       const markedMs = scope.stat(path)?.modifiedMs;
       return pid === null || markedMs === undefined ? [] : { pid, markedMs };
     }),

@@ -1,7 +1,9 @@
 // Messages to the model: who gave each, and whether it makes the model run. OMP says the first in `attribution`.
+
 import { extensionMessage } from "../../entwurf/pi-extension";
 import { type Event, prompt } from "../../format/events";
 import { asObject, asText, type Entry, textOf } from "../../source/json";
+import { agentNotice, newTurn } from "../events";
 
 // No field says that a custom message wakes the model. These are OMP's own that do, or arrive only mid-turn.
 const WAKING = new Set<unknown>([
@@ -41,10 +43,7 @@ export function messageEvents(message: Entry, at: unknown): Event[] {
   if (attribution === "agent") return prompt("agent", text, at);
   // OMP marks what is typed into a running turn, and pi does not.
   const maySteer = attribution !== "user" || steering === true;
-  return [
-    { kind: "turn-start", maySteer, at },
-    { kind: "message", author: "person", text, at },
-  ];
+  return maySteer ? prompt("person", text, at) : newTurn("person", text, at);
 }
 
 function customEvents({ customType, display, attribution, content, details }: Entry, at: unknown): Event[] {
@@ -56,7 +55,7 @@ function customEvents({ customType, display, attribution, content, details }: En
     const isSkill = customType === "skill-prompt" && typeof name === "string";
     return prompt("person", asText(typed) ?? (isSkill ? skillCommand(name, asText(args) ?? "") : text), at);
   }
-  return wakes ? prompt("agent", text, at) : [{ kind: "message", author: "agent", text, at }];
+  return wakes ? prompt("agent", text, at) : [agentNotice(text, at)];
 }
 
 /** pi stores a skill's body, or the files named on the command line, in front of what was typed. */

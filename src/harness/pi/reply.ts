@@ -1,6 +1,7 @@
 import { InlineTools } from "../../entwurf/pi-extension";
 import { type Event, modelAndUsage, splitModel } from "../../format/events";
 import { asCount, asObject, asText, type Entry } from "../../source/json";
+import { modelNamed, replyText, thought } from "../events";
 
 // `ask` is OMP's own; the others are pi's bundled example extensions.
 const ASKING_TOOLS = new Set(["ask", "question", "questionnaire"]);
@@ -18,9 +19,8 @@ export function blockEvents(
   for (const block of blocks) {
     const text = asText(block.text);
     if (text) {
-      const said: Event = { kind: "message", author: "assistant", text, at };
-      events.push(...(inlineTools?.take(text, at) ?? [said]));
-    } else if (block.type === "thinking") events.push({ kind: "thinking", text: asText(block.thinking) ?? "", at });
+      events.push(...(inlineTools?.take(text, at) ?? [replyText(text, at)]));
+    } else if (block.type === "thinking") events.push(thought(block.thinking, at));
     else if (block.type === "toolCall") {
       const { id, arguments: input } = block;
       const name = asText(block.name) ?? "";
@@ -39,5 +39,5 @@ export function modelAndSize({ model, provider, usage }: Entry): Event[] {
 export function modelChange(entry: Entry): Event[] {
   const ompName = asText(entry.model);
   if (ompName) return [{ kind: "model", ...splitModel(ompName) }];
-  return modelAndUsage(asText(entry.modelId), asText(entry.provider), 0);
+  return modelNamed(entry.modelId, entry.provider);
 }

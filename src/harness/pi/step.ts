@@ -1,5 +1,6 @@
-import { type Event, handedIn, modelAndUsage, type Outcome } from "../../format/events";
-import { asCount, asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { type Event, handedIn, type Outcome } from "../../format/events";
+import { asObject, asText, blocksOf, type Entry, textOf } from "../../source/json";
+import { approvalClosed, compactedTo, planQuestion } from "../events";
 import { editedFiles } from "./edits";
 import { continuesTurn, messageEvents } from "./prompts";
 import { blockEvents, modelAndSize, modelChange } from "./reply";
@@ -8,7 +9,7 @@ import { blockEvents, modelAndSize, modelChange } from "./reply";
 export interface Setting {
   readonly home: string;
   /** The text of OMP's plan, by its `local://` name. */
-  readPlan(url: string): string | null;
+  readonly readPlan: (url: string) => string | null;
 }
 
 /** A type that pi never writes, for the part of the conversation that the file has lost. */
@@ -64,12 +65,12 @@ export class StepDecoder {
         return;
       case "compaction":
         this.close();
-        this.events.push({ kind: "compaction", at }, ...modelAndUsage(null, null, asCount(entry.tokensAfter)));
+        this.events.push(...compactedTo(entry.tokensAfter, at));
         return;
       case "mode_change":
         if (entry.mode === "plan" || !this.mayBeInReview) return;
         this.close();
-        this.events.push({ kind: "result", id: PLAN_REVIEW, text: "", failed: false });
+        this.events.push(approvalClosed(PLAN_REVIEW, undefined));
         return;
       case MISSING:
         this.end("unknown", at);
@@ -150,7 +151,7 @@ export class StepDecoder {
   private askForReview(url: string | null, at: unknown): void {
     this.end("finished", at);
     this.mayBeInReview = true;
-    const question = url && (this.setting.readPlan(url) ?? `Approve the plan in ${url}?`);
+    const question = planQuestion(url, this.setting.readPlan);
     this.ending.push({ kind: "approval", id: PLAN_REVIEW, question, at });
   }
 

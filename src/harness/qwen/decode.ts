@@ -1,5 +1,6 @@
 import { type Event, modelAndUsage, type Outcome, prompt } from "../../format/events";
 import { asCount, asObject, asObjects, asText, type Entry } from "../../source/json";
+import { compactedTo, modelNamed, newTurn, replyText, thought } from "../events";
 
 const ASKING_TOOLS = new Set(["ask_user_question", "exit_plan_mode"]);
 const EDIT_TOOLS = new Set(["edit", "replace", "write_file", "notebook_edit"]);
@@ -30,12 +31,12 @@ export function isTurnError(entry: Entry): boolean {
 }
 
 export function decodeStep(entries: readonly Entry[]): Event[] {
-  const step = new StepEvents();
+  const step = new StepDecoder();
   for (const entry of entries) step.take(entry);
   return step.finish();
 }
 
-class StepEvents {
+class StepDecoder {
   private readonly events: Event[] = [];
   /** The end of the turn, unless a later line of the step shows that it goes on. */
   private ending: Event | null = null;
@@ -57,9 +58,13 @@ class StepEvents {
   }
 
   finish(): Event[] {
+    this.confirmEnd();
+    return this.events;
+  }
+
+  private confirmEnd(): void {
     if (this.ending) this.events.push(this.ending);
     this.ending = null;
-    return this.events;
   }
 
   private takeReply(entry: Entry): void {
@@ -67,13 +72,11 @@ class StepEvents {
     if (this.events.length === 0) this.events.push({ kind: "request", at });
     const tokens = asCount(asObject(entry.usageMetadata).promptTokenCount);
     this.events.push(...modelAndUsage(asText(entry.model), null, tokens));
-    for (const { text, thought, functionCall } of partsOf(entry)) {
+    for (const { text, thought: isThought, functionCall } of partsOf(entry)) {
       if (functionCall) {
         this.openCalls++;
         this.events.push(callOf(asObject(functionCall), at));
-      } else if (typeof text !== "string") continue;
-      else if (thought) this.events.push({ kind: "thinking", text, at });
-      else this.events.push({ kind: "message", author: "assistant", text, at });
+      } else if (typeof text === "string") this.events.push(isThought ? thought(text, at) : replyText(text, at));
     }
     this.ending = this.openCalls > 0 ? null : { kind: "turn-end", outcome: "finished", at };
   }
@@ -105,7 +108,7 @@ class StepEvents {
   private takePrompt(entry: Entry): void {
     const { subtype, provenance, isSidechain, timestamp: at } = entry;
     const { command } = this;
-    this.finish();
+    this.confirmEnd();
     this.command = null;
     this.errors = 0;
     if (subtype === "mid_turn_user_message") {
@@ -116,7 +119,7 @@ class StepEvents {
       this.events.push(...prompt("person", goal, at));
     } else if (isSidechain === true || provenance === "system" || subtype === "notification" || subtype === "cron") {
       this.events.push(...prompt("agent", typedText(entry), at));
-    } else if (!command?.isSent) this.startTurn(typedText(entry), at);
+    } else if (!command?.isSent) this.events.push(...newTurn("person", typedText(entry), at));
   }
 
   private takeSystem(entry: Entry): void {
@@ -125,13 +128,12 @@ class StepEvents {
     // A request that was too large is sent again after a compaction.
     if (subtype === "chat_compression" && this.errors > 0 && asObject(payload.info).triggerReason !== "manual")
       this.ending = null;
-    this.finish();
+    this.confirmEnd();
     if (subtype === "slash_command") this.takeCommand(payload, at);
-    else if (subtype === "session_model") this.events.push(...modelAndUsage(asText(payload.modelId), null, 0));
+    else if (subtype === "session_model") this.events.push(...modelNamed(payload.modelId));
     else if (subtype === "goal_turn_end") this.events.push({ kind: "turn-end", outcome: "finished", at });
     else if (subtype === "chat_compression") {
-      const tokens = asCount(asObject(payload.info).newTokenCount);
-      this.events.push({ kind: "compaction", at }, ...modelAndUsage(null, null, tokens));
+      this.events.push(...compactedTo(asObject(payload.info).newTokenCount, at));
     } else if (subtype === "turn_result") {
       const error = asText(asObject(payload.error).message);
       this.events.push({ kind: "turn-end", outcome: TURN_RESULTS.get(payload.state) ?? "unknown", error, at });
@@ -147,17 +149,14 @@ class StepEvents {
     const text = asText(rawCommand);
     if (phase !== "invocation" || text === null) return;
     this.command = { text, isSent: sentToModel === true, start: this.events.length };
-    if (this.command.isSent) this.startTurn(text, at);
+    if (this.command.isSent) this.events.push(...newTurn("person", text, at));
   }
 
   private takeError({ status_code: status, error_message: message, model }: Entry, at: unknown): void {
-    const isRetried = ++this.errors % MOST_ATTEMPTS > 0 && (status === 429 || asCount(status) >= 500);
-    this.events.push({ kind: "request", at }, ...modelAndUsage(asText(model), null, 0));
+    this.errors++;
+    const isRetried = this.errors % MOST_ATTEMPTS > 0 && (status === 429 || asCount(status) >= 500);
+    this.events.push({ kind: "request", at }, ...modelNamed(model));
     this.ending = isRetried ? null : { kind: "turn-end", outcome: "failed", error: asText(message), at };
-  }
-
-  private startTurn(text: string, at: unknown): void {
-    this.events.push({ kind: "turn-start", at }, { kind: "message", author: "person", text, at });
   }
 }
 

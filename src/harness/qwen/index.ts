@@ -5,6 +5,7 @@ import { filesInOptional, foldersIn } from "../../source/folders";
 import { asObject, asText, type Entry, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
+import { forkOf, projectSlug, spawnedBy } from "../facts";
 import { qwenHomes } from "../homes";
 import { qwenGrammar } from "./grammar";
 import { placeOf, SUBAGENT_FILE } from "./paths";
@@ -51,20 +52,19 @@ function open(file: TranscriptFile, scope: Scope): FileSession | null {
   const agentId = first.isSidechain === true ? asText(first.agentId) : null;
   if (agentId) {
     const meta = readMeta(file.path, scope);
-    const parent = { id: asText(meta.parentAgentId) ?? sessionId, evidence: "subagent" } as const;
+    const parent = spawnedBy(meta.parentAgentId) ?? spawnedBy(sessionId);
     return {
       facts: { ...known, nativeId: agentId, parent, isSubagent: true },
       body,
       status: () => subagentStatus(meta),
     };
   }
-  const origin = asText(asObject(first.forkedFrom).sessionId);
   return {
     facts: {
       ...known,
       nativeId: sessionId,
       cwd: movedTo(file, known.cwd) ?? known.cwd,
-      parent: origin ? { id: origin, evidence: "fork" } : null,
+      parent: forkOf(asObject(first.forkedFrom).sessionId),
       isArchived: basename(dirname(file.path)) === "archive",
     },
     body,
@@ -85,7 +85,7 @@ function movedTo(file: TranscriptFile, firstCwd: string | null): string | null {
   const project = placeOf(file.path)?.project;
   if (!project) return null;
   const isProject = (cwd: string | null): boolean =>
-    cwd?.replace(/[^a-zA-Z0-9]/g, "-").toLowerCase() === basename(project).toLowerCase();
+    cwd !== null && projectSlug(cwd).toLowerCase() === basename(project).toLowerCase();
   if (isProject(firstCwd)) return null;
   const lastCwd = firstOf(file.tail('"cwd"'), ({ cwd }) => asText(cwd));
   return isProject(lastCwd) ? lastCwd : null;

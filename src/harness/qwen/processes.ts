@@ -1,8 +1,9 @@
 import { basename, join } from "node:path";
-import { firstMarkMs, mayHaveTakenOver, tieOfMarker, withoutHolders } from "../../evidence/markers";
+import { mayHaveTakenOver, tieOfMarker, withoutHolders } from "../../evidence/markers";
 import type { ProcessRules, Tie, Witness } from "../../evidence/rules";
 import { ancestor, filesInOptional, foldersIn } from "../../source/folders";
 import { asText, parseEntry } from "../../source/json";
+import { runningTiesAmong } from "../running-ties";
 import { placeOf } from "./paths";
 
 const SUFFIX = ".runtime.json";
@@ -25,21 +26,13 @@ export const qwenProcesses: ProcessRules = {
   hostIn: (path) => placeOf(path)?.sessionId ?? null,
 };
 
-// Every session ever opened has a marker, so only those are read that a live process can have written.
 function runningTies(home: string, witness: Witness): Promise<Tie[]> {
   const { scope } = witness;
   return scope.once(`running qwen ties in ${home}`, async () => {
     const projects = foldersIn(scope, join(home, "projects"));
-    const processes = projects.length > 0 ? await witness.processes() : null;
-    if (!processes?.length) return [];
-    const sinceMs = firstMarkMs(processes);
-    const ties: Tie[] = [];
-    const markers = projects.flatMap(({ path }) => filesInOptional(scope, join(path, "chats"), /\.runtime\.json$/));
-    await scope.each(markers, async (path) => {
-      const tie = (scope.stat(path)?.modifiedMs ?? 0) >= sinceMs ? await tieIn(path, witness) : null;
-      if (tie?.status === "running") ties.push(tie);
-    });
-    return ties;
+    const markers = (): string[] =>
+      projects.flatMap(({ path }) => filesInOptional(scope, join(path, "chats"), /\.runtime\.json$/));
+    return projects.length > 0 ? runningTiesAmong(markers, tieIn, witness) : [];
   });
 }
 

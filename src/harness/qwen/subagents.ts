@@ -1,14 +1,16 @@
 // All subagents of a session lie in one folder, and a `.meta.json` beside each says whose it is and how it ended.
+
 import { basename, join } from "node:path";
-import { type Event, modelAndUsage } from "../../format/events";
+import type { Event } from "../../format/events";
 import { filesInOptional } from "../../source/folders";
-import { asObject, asText, type Entry, parseEntry } from "../../source/json";
+import { asObject, asText, type Entry } from "../../source/json";
 import type { Scope } from "../../system/scope";
+import { modelNamed } from "../events";
+import { sideFile } from "../facts";
 import { placeOf, SUBAGENT_FILE } from "./paths";
 
 export function readMeta(path: string, scope: Scope): Entry {
-  const meta = `${path.replace(/\.jsonl$/, "")}.meta.json`;
-  return scope.once(meta, () => parseEntry(scope.readText(meta)));
+  return sideFile(`${path.replace(/\.jsonl$/, "")}.meta.json`, scope);
 }
 
 export function subagentsOf(path: string, nativeId: string, scope: Scope): string[] {
@@ -28,7 +30,7 @@ export function modelOf(meta: Entry): string | null {
 
 /** Nor do they show that it was stopped, or that it failed. */
 export function subagentStatus(meta: Entry): Event[] {
-  const events = modelAndUsage(modelOf(meta), null, 0);
+  const events = modelNamed(modelOf(meta));
   if (meta.status === "failed") events.push({ kind: "turn-end", outcome: "failed", error: asText(meta.lastError) });
   else if (meta.status === "cancelled" || meta.status === "paused") events.push({ kind: "exit" });
   return events;
