@@ -279,3 +279,24 @@ it("opens few rollouts to find the subagents of an old thread that was resumed a
   expect(trace.children.map(({ nativeId }) => nativeId).sort()).toEqual(children.map(idAt));
   expect(new Set(open.mock.calls.map(([path]) => path)).size).toBeLessThan(12);
 });
+
+it.each([0, 20])("nests a compressed subagent, and unpacks none of %i other threads for it", async (count) => {
+  const { system } = inMemory();
+  const startMs = system.now() - DAY_MS;
+  const [parent, child] = [idAt(startMs), idAt(startMs + MINUTE_MS)];
+  const add = (id: string, fields: object, ...lines: object[]) =>
+    system.addFile(`${rollout(id)}.zst`, zstdFrame(jsonl(meta({ id, ...fields }), ...turn("a", "b"), ...lines)));
+  const paths = [
+    add(parent, {}, item({ type: "function_call_output", call_id: "c", output: `{"agent_id":"${child}"}` })),
+    add(child, { parent_thread_id: parent }),
+  ];
+  for (let n = 0; n < count; n++) add(idAt(startMs + (2 + n) * MINUTE_MS), {});
+
+  const open = vi.spyOn(system, "open");
+  expect((await value(traceChildren(parent, { system }))).children).toMatchObject([{ nativeId: child }]);
+  expect(new Set(open.mock.calls.map(([path]) => path).filter((path) => path.endsWith(".zst")))).toEqual(
+    new Set(paths),
+  );
+  const { rows } = await value(mapSessions({ system, all: true }));
+  expect(rows.filter(({ nativeId }) => [parent, child].includes(nativeId))).toMatchObject([{ subagents: 1 }]);
+});

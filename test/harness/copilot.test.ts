@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { mapSessions, traceChildren } from "../../src/index";
 import { peek, value } from "../support/calls";
+import { Follower, wholeRead } from "../support/follower";
 import { inMemory, jsonl, RUNNING } from "../support/world";
 
 const requested = { type: "permission.requested", data: { requestId: "r" } };
@@ -100,4 +101,32 @@ it("lists a session of the flat layout once, and none in which nothing was asked
     rows: [{ nativeId: flat.id }, { transcriptPath: moved.path }],
     diagnostics: [],
   });
+});
+
+it("resolves a relative edit against the folder at its time, so that a later /cwd changes no item", async () => {
+  const world = inMemory();
+  const { path } = world.session("copilot", { age: 60 });
+  const follower = new Follower(path, { system: world.system });
+  for (const [second, cwd] of ["/srv/api", world.app, "/srv/web"].entries()) {
+    const toolCallId = `edit${second}`;
+    const toolRequests = [{ toolCallId, name: "edit", arguments: { path: `${second}.ts` } }];
+    const turn = [
+      { type: "user.message", data: { content: "edit it" } },
+      { type: "assistant.message", data: { toolRequests } },
+      { type: "tool.execution_complete", data: { toolCallId, success: true } },
+      replied,
+    ];
+    const timestamp = new Date(world.system.now() - 30_000 + second * 1000);
+    for (const line of [...turn, { type: "session.context_changed", data: { cwd } }]) {
+      world.files.append(path, jsonl({ ...line, timestamp }));
+      await follower.catchUp();
+    }
+  }
+  const items = await wholeRead(path, { system: world.system });
+  expect(items.flatMap((item) => (item.kind === "tool" ? item.edited : []))).toEqual([
+    `${world.app}/0.ts`,
+    "/srv/api/1.ts",
+    `${world.app}/2.ts`,
+  ]);
+  expect(follower.items).toEqual(items);
 });

@@ -129,7 +129,7 @@ it("hashes each registered folder once, however many old folders ask for theirs"
   expect(createHash).toHaveBeenCalledTimes(folders.length);
 });
 
-it("keeps an old subagent, which has its parent's id, from standing in for the parent", async () => {
+it("counts an old subagent, which has its parent's id, on the parent, and never takes it for that", async () => {
   const world = inMemory();
   const sessionId = world.newId();
   const write = (minute: string, kind: string, text: string, age: number): string =>
@@ -138,15 +138,17 @@ it("keeps an old subagent, which has its parent's id, from standing in for the p
       JSON.stringify({ ...HEADER, sessionId, kind, messages: [user(text), reply("b")] }),
       world.system.now() - age,
     );
-  write("00", "main", "sort the notes", 5000);
+  const parent = write("00", "main", "sort the notes", 5000);
   const child = write("05", "subagent", "look it up", 0);
-  expect(await mapRows(world)).toMatchObject([{ nativeId: sessionId }]);
+  expect(await mapRows(world)).toMatchObject([{ nativeId: sessionId, subagents: 1 }]);
   expect((await peek(world, sessionId)).task).toBe("sort the notes");
   expect(await peek(world, child)).toMatchObject({
     task: "look it up",
     parent: { id: sessionId },
     resumeCommand: null,
   });
+  const resumed = world.files.addFile(`${parent}l`, jsonl({ ...HEADER, sessionId }, user("go on"), reply("c")));
+  expect(await mapRows(world)).toMatchObject([{ transcriptPath: resumed, subagents: 1 }]);
 });
 
 it("lists no session that holds only context and notices, and reports none", async () => {

@@ -3,6 +3,7 @@ import { mapSessions, searchSessions, sumUsage, traceChildren } from "../../src/
 import { mapRows, peek, value } from "../support/calls";
 import { machine, secondsAgo, verdict } from "../support/evidence";
 import { addFixture } from "../support/fixtures";
+import { wholeRead } from "../support/follower";
 import { inMemory, jsonl, type Made, metered, RUNNING, type World } from "../support/world";
 
 const ID = "7c2f9a14-5b3e-4d68-8e01-a94d6b2c7f53";
@@ -132,4 +133,15 @@ describe("usage", () => {
     addFixture(world, "qwen/subagent");
     expect(await bySession(world)).toMatchObject([{ key: ID, requests: 4, input: 2800, output: 160 }]);
   });
+});
+
+it("resolves a relative edit against the folder of its line, not the one moved to", async () => {
+  const world = inMemory();
+  const edit = { id: "c", name: "edit", input: { file_path: "a.ts" } };
+  const steps = [{ user: "edit it" }, { call: [edit] }, { result: "c", output: "ok" }];
+  const { id, path, text } = world.session("qwen", { steps });
+  world.files.remove(path);
+  const move = { uuid: "z", parentUuid: `${id}-3`, type: "system", subtype: "slash_command", cwd: "/srv/api" };
+  world.files.addFile(`.qwen/projects/-srv-api/chats/${id}.jsonl`, text + jsonl(move));
+  expect(await wholeRead(id, { system: world.system })).toMatchObject([{}, { edited: [`${world.app}/a.ts`] }]);
 });

@@ -10,8 +10,13 @@ import { CODEX_HOME, folderOf } from "../homes";
 const ROLLOUT = /^rollout-.*\.jsonl(?:\.zst)?$/;
 const LINE_START = /^\{"timestamp":"([^"]+)"(?:,"ordinal":(\d+))?,"type"/;
 
+export const PACKED_SUFFIX = ".zst";
+
 export const ROLLOUT_TRAITS: FileTraits = {
-  packed: { suffix: ".zst", unpack: async (bytes, scope) => (await import("../../source/zstd")).unzstd(bytes, scope) },
+  packed: {
+    suffix: PACKED_SUFFIX,
+    unpack: async (bytes, scope) => (await import("../../source/zstd")).unzstd(bytes, scope),
+  },
 };
 
 export function rolloutsIn(home: string, scope: CallScope): readonly string[] {

@@ -3,9 +3,9 @@ import { FileReader, type FoundFile } from "../../format/file-reader";
 import { factsOf, withSession } from "../../format/open";
 import type { Identified, SessionRef } from "../../format/reader";
 import { toMs } from "../../source/json";
-import type { Line, Log } from "../../source/log";
+import { eachLine, holding, type Line, type Log } from "../../source/log";
 import type { CallScope } from "../../system/scope";
-import { createdMs, stampOf, threadIdIn } from "./rollouts";
+import { createdMs, PACKED_SUFFIX, stampOf, threadIdIn } from "./rollouts";
 
 /** So many headers cost less to read than to rule out. */
 const FEW = 8;
@@ -37,18 +37,22 @@ export class CodexReader extends FileReader {
     const { nativeId } = parent.facts;
     const parentMs = createdMs(nativeId);
     const files = await this.files(homes, scope);
-    if (parentMs === null || files.length <= FEW) return super.children(parent, homes, earliestMs, scope);
+    const isWorthNarrowing = files.length > FEW || files.some(isPacked);
+    if (parentMs === null || !isWorthNarrowing) return super.children(parent, homes, earliestMs, scope);
     const dated = scope.once("codex threads by age", () => byAge(files));
     const inLifetime = dated.slice(countBefore(dated, parentMs), countBefore(dated, parent.stat.modifiedMs + REACH_MS));
     const others: Dated[] = [];
     await scope.each(inLifetime, (each) => {
-      if (each.id === nativeId || each.file.path.endsWith(".zst")) return;
+      if (each.id === nativeId) return;
       const stat = each.file.stat(scope);
       if (stat?.kind === "file" && stat.modifiedMs >= earliestMs) others.push(each);
     });
     const own = inLifetime.filter(({ id }) => id === nativeId).map(({ file }) => file.path);
-    const suspects =
-      others.length > FEW ? await this.createdDuring(new Set([parent.path, ...own]), others, scope) : others;
+    // Turns that a rewind took back had subagents too, so every rollout of the parent counts.
+    const rollouts = new Set([parent.path, ...own]);
+    const near = others.length > FEW ? await this.createdDuring(rollouts, others, scope) : others;
+    const packed = near.filter(({ file }) => isPacked(file));
+    const suspects = [...near.filter(({ file }) => !isPacked(file)), ...(await this.namedIn(rollouts, packed, scope))];
 
     const newest = new Map<string, SessionRef>();
     await scope.each(suspects, async ({ file, id }) => {
@@ -61,7 +65,22 @@ export class CodexReader extends FileReader {
     return [...newest.values()].sort((a, b) => b.stat.modifiedMs - a.stat.modifiedMs);
   }
 
-  // Turns that a rewind took back had subagents too, so every rollout of the parent counts.
+  /** Even the header of a packed rollout costs unpacking all of it, so only those are opened that the parent names. */
+  private async namedIn(paths: Set<string>, threads: Dated[], scope: CallScope): Promise<Dated[]> {
+    if (threads.length === 0) return [];
+    const marker = holding(...threads.map(({ id }) => id));
+    const named = new Set<Dated>();
+    const noteNamed = (line: Line): void => {
+      for (const thread of threads) if (line.bytes?.().includes(thread.id)) named.add(thread);
+    };
+    await scope.each(paths, (path) =>
+      withSession([this], { path }, scope, ({ file }) =>
+        eachLine(file?.log.forward(0, marker) ?? [], scope, noteNamed),
+      ),
+    );
+    return [...named];
+  }
+
   private async createdDuring(paths: Set<string>, threads: Dated[], scope: CallScope): Promise<Dated[]> {
     const found = new Set<Dated>();
     await scope.each(paths, async (path) => {
@@ -98,6 +117,10 @@ function lineFrom(log: Log, position: number): Line | undefined {
     if (line) return line;
   }
   return undefined;
+}
+
+function isPacked({ path }: FoundFile): boolean {
+  return path.endsWith(PACKED_SUFFIX);
 }
 
 function byAge(files: readonly FoundFile[]): Dated[] {

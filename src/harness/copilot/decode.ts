@@ -1,6 +1,7 @@
 import { FOLLOWS, type Grammar, IGNORED, OPENS, type Place } from "../../format/grammar";
 import { asCount, asObject, asText, atTopLevel } from "../../source/json";
 import type { Line } from "../../source/log";
+import type { FolderAt } from "./folders";
 import { authorOf, subagentOf } from "./lines";
 import { StepDecoder } from "./step";
 
@@ -8,15 +9,18 @@ import { StepDecoder } from "./step";
 const UNUSED = String.raw`"type":\s*"(?:system\.message|model\.|skill\.|hook\.start|tool\.execution_start|assistant\.(?:reasoning|fusion)|session\.(?:binary_asset|usage_checkpoint|fusion))`;
 
 export const BOOKKEEPING: RegExp = atTopLevel(UNUSED);
+const BOOKKEEPING_FOR_ITEMS = atTopLevel(String.raw`${UNUSED}|"type":"session\.usage_record"`);
 
 /** Copilot's event log. */
-export const copilotGrammar: Grammar = {
-  bookkeeping: BOOKKEEPING,
-  bookkeepingForItems: atTopLevel(String.raw`${UNUSED}|"type":"session\.usage_record"`),
-  place,
-  decode: (entries) => new StepDecoder().decode(entries),
-  idOf: ({ id }) => asText(id),
-};
+export function copilotGrammar(folderAt: FolderAt): Grammar {
+  return {
+    bookkeeping: BOOKKEEPING,
+    bookkeepingForItems: BOOKKEEPING_FOR_ITEMS,
+    place,
+    decode: (entries) => new StepDecoder(folderAt).decode(entries),
+    idOf: ({ id }) => asText(id),
+  };
+}
 
 function place({ entry }: Line): Place {
   const { type } = entry;

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
-import { asObject, asText, type Entry, firstOf } from "../../source/json";
+import { asObject, asText, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
 import { DETAIL_BYTES } from "../../system/limits";
 import type { Scope } from "../../system/scope";
@@ -9,10 +9,10 @@ import { firstEntry } from "../facts";
 import { COPILOT_HOME, envPrefix } from "../homes";
 import { backgroundWork } from "./background";
 import { BOOKKEEPING, copilotGrammar } from "./decode";
+import { folderMovedTo, foldersOf, MOVE } from "./folders";
 import { copilotProcesses } from "./processes";
 
 const EVENTS = "events.jsonl";
-const MOVE = "session.context_changed";
 
 export const copilot: Reader = new FileReader({
   backend: "copilot",
@@ -55,7 +55,7 @@ async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | n
       branch: asText(context.branch),
       version: asText(start.copilotVersion),
     },
-    body: () => ({ log: file.log, grammar: copilotGrammar }),
+    body: () => ({ log: file.log, grammar: copilotGrammar(foldersOf(file.log, startCwd)) }),
     // 1.0.14 has `summary` for `name`.
     title: () => inWorkspace(file, ["name", "summary"], scope),
     status: () => backgroundWork(file.log),
@@ -72,10 +72,6 @@ async function movedTo(file: TranscriptFile, startCwd: string | null, scope: Sco
   const recent = await file.findLast(MOVE, DETAIL_BYTES, folderMovedTo);
   const isSettled = recent !== null || (startCwd !== null && file.log.size <= DETAIL_BYTES);
   return isSettled ? recent : inWorkspace(file, ["cwd"], scope);
-}
-
-function folderMovedTo({ type, agentId, data }: Entry): string | null {
-  return type === MOVE && !agentId ? asText(asObject(data).cwd) : null;
 }
 
 async function inWorkspace(file: TranscriptFile, names: readonly string[], scope: Scope): Promise<string | null> {

@@ -1,8 +1,9 @@
 import { type Event, type Outcome, prompt } from "../../format/events";
 import { asCount, asObject, asObjects, asText, between, type Entry } from "../../source/json";
 import { agentNotice, approvalClosed, replyText, thought } from "../events";
+import type { FolderAt } from "./folders";
 import { authorOf, isFreshStart, settingsIn } from "./lines";
-import { approvalOf, callOf, editsOf, resultOf } from "./tools";
+import { approvalOf, callOf, resultOf, withEditedFiles } from "./tools";
 
 /** No event says that a turn has finished. A reply without tool requests does, unless what follows it goes on. */
 export class StepDecoder {
@@ -12,6 +13,8 @@ export class StepDecoder {
   /** The end that a later line can still take back. */
   private end: Event | null = null;
   private hookFeedback: unknown = null;
+
+  constructor(private readonly folderAt: FolderAt) {}
 
   decode(entries: readonly Entry[]): Event[] {
     for (const { type, data, timestamp } of entries) {
@@ -129,8 +132,7 @@ export class StepDecoder {
   private endCall(body: Entry, at: unknown): void {
     const index = this.calls.get(body.toolCallId) ?? -1;
     const call = this.events[index];
-    const edits = editsOf(body);
-    if (call?.kind === "call" && edits.length > 0) this.events[index] = { ...call, edits };
+    if (call?.kind === "call") this.events[index] = withEditedFiles(call, body, this.folderAt);
     this.events.push(resultOf(body, at));
   }
 

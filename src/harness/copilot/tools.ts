@@ -1,6 +1,8 @@
+import { win32 } from "node:path";
 import type { Call, CallResult, Event } from "../../format/events";
-import { filesInPatch, questionsIn } from "../../format/inputs";
+import { filesInPatch, questionsIn, resolveFrom } from "../../format/inputs";
 import { asObject, asObjects, asText, type Entry } from "../../source/json";
+import type { FolderAt } from "./folders";
 
 const PATH_EDITORS = new Set(["edit", "create", "str_replace", "insert", "str_replace_editor"]);
 const EXIT_NOTICE = /^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>$/;
@@ -25,9 +27,20 @@ export function resultOf(body: Entry, at: unknown): CallResult {
   return { kind: "result", id: body.toolCallId, text, failed: body.success === false || exitCode !== 0, at };
 }
 
-/** The absolute paths that a result says were changed. Older versions do not say. */
-export function editsOf({ fileEdits }: Entry): string[] {
-  return asObjects(fileEdits).flatMap(({ path }) => asText(path) ?? []);
+/** A result names the changed files by their absolute paths. Older versions do not, and a call's may be relative. */
+export function withEditedFiles(call: Call, { fileEdits }: Entry, folderAt: FolderAt): Call {
+  const named = asObjects(fileEdits).flatMap(({ path }) => asText(path) ?? []);
+  if (named.length > 0) return { ...call, edits: named };
+  const { edits = [] } = call;
+  // These rules take a POSIX path for absolute too.
+  if (edits.every((path) => win32.isAbsolute(path))) return call;
+  return {
+    ...call,
+    // Finding the folder searches the whole log, which a row, needing no paths, is spared.
+    get edits(): string[] {
+      return edits.map((path) => resolveFrom(folderAt(call.at), path));
+    },
+  };
 }
 
 /** The last line of a shell tool's output, where Copilot says what became of the command. */

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { FileReader, type FileSession } from "../../format/file-reader";
+import type { FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { ancestor, filesIn, filesInOptional, foldersIn } from "../../source/folders";
 import { asObject, asObjects, asText, parseEntry } from "../../source/json";
@@ -10,18 +10,19 @@ import { envPrefix, GEMINI_USER_HOME } from "../homes";
 import { geminiGrammar } from "./grammar";
 import { geminiProcesses } from "./processes";
 import { projectRoot } from "./project";
+import { GeminiReader, idInPath } from "./subagents";
 
 const CHAT = /\.jsonl?$/;
 const HOME_IN_PATH = /^(.+?)([\\/]\.cache)?[\\/]\.gemini[\\/]tmp[\\/]/;
 const SAFE_ID = /^[\w-]+$/;
 
-export const gemini: Reader = new FileReader({
+export const gemini: Reader = new GeminiReader({
   backend: "gemini",
   *find(home, scope) {
     for (const project of foldersIn(scope, join(home, "tmp"))) yield* filesIn(scope, join(project.path, "chats"), CHAT);
   },
   open,
-  idInPath: (path) => /[\\/]session-[^\\/]*-([0-9a-f]{8})\.jsonl?$/.exec(path)?.[1] ?? null,
+  idInPath,
   children: (path, nativeId, scope) =>
     SAFE_ID.test(nativeId) ? filesInOptional(scope, join(dirname(path), nativeId), CHAT) : [],
   // Resuming a `.json` session adds a `.jsonl` twin.

@@ -1,4 +1,5 @@
 import { type Event, modelAndUsage, type Outcome, prompt } from "../../format/events";
+import { resolveFrom } from "../../format/inputs";
 import { asCount, asObject, asObjects, asText, type Entry } from "../../source/json";
 import { compactedTo, modelNamed, newTurn, replyText, thought } from "../events";
 
@@ -75,7 +76,7 @@ class StepDecoder {
     for (const { text, thought: isThought, functionCall } of partsOf(entry)) {
       if (functionCall) {
         this.openCalls++;
-        this.events.push(callOf(asObject(functionCall), at));
+        this.events.push(callOf(asObject(functionCall), entry));
       } else if (typeof text === "string") this.events.push(isThought ? thought(text, at) : replyText(text, at));
     }
     this.ending = this.openCalls > 0 ? null : { kind: "turn-end", outcome: "finished", at };
@@ -160,11 +161,13 @@ class StepDecoder {
   }
 }
 
-function callOf({ id, name: written, args: input }: Entry, at: unknown): Event {
+function callOf({ id, name: written, args: input }: Entry, { timestamp: at, cwd }: Entry): Event {
   const name = asText(written) ?? "";
   const { file_path, notebook_path } = asObject(input);
   const path = EDIT_TOOLS.has(name) ? (asText(file_path) ?? asText(notebook_path)) : null;
-  return { kind: "call", id, name, input, asks: ASKING_TOOLS.has(name), edits: path ? [path] : [], at };
+  // The session's folder is another after `/cd`.
+  const edits = path ? [resolveFrom(asText(cwd), path)] : [];
+  return { kind: "call", id, name, input, asks: ASKING_TOOLS.has(name), edits, at };
 }
 
 function typedText(entry: Entry): string {
