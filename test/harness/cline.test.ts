@@ -94,6 +94,16 @@ describe("process evidence", () => {
     expect(await verdict(world, made.id)).toBe("gone pid-file interrupted stopped resume");
   });
 
+  it("lists an open session however old it is, and not one that began before the process with its pid", async () => {
+    const world = machine();
+    const [open, reused] = [world.session("cline", { age: 90_000 }), world.session("cline", { age: 200_000 })];
+    world.system.addProcess(40, { name: "cline", epochMs: secondsAgo(world, 100_000) });
+    setManifest(world, open, { pid: 40, status: "idle", started_at: new Date(secondsAgo(world, 90_000)) });
+    setManifest(world, reused, { pid: 40, status: "idle", started_at: new Date(secondsAgo(world, 200_000)) });
+    const { rows } = await value(mapSessions({ system: world.system, sinceSeconds: 60 }));
+    expect(rows).toMatchObject([{ nativeId: open.id, process: { status: "running", pid: 40 } }]);
+  });
+
   it("offers to reattach to the hub, whose lingering blocks no resume, and reads none of its files", async () => {
     const world = machine();
     const made = world.session("cline");

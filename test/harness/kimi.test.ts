@@ -25,6 +25,40 @@ describe("process evidence", () => {
     expect(await verdict(world, made.id)).toBe("gone no-marker interrupted stopped resume");
   });
 
+  it("takes no process that started after the marker for its holder", async () => {
+    const world = machine();
+    const made = world.session("kimi", { steps: RUNNING });
+    mark(world, made, 40);
+    world.system.addProcess(40, { name: "editor", epochMs: secondsAgo(world, 5) });
+    expect(await verdict(world, made.id)).toBe("gone pid-file interrupted stopped resume");
+  });
+
+  it("is blind to another host", async () => {
+    const world = machine();
+    const made = world.session("kimi", { steps: RUNNING });
+    world.files.addFile(mark(world, made, 40), JSON.stringify({ pid: 40, hostname: "elsewhere" }));
+    expect(await peek(world, made.id)).toMatchObject({
+      process: { status: "unknown" },
+      state: "tool-running",
+      resumeCommand: null,
+    });
+  });
+
+  it("runs on in a second process that has it open, when the first is killed", async () => {
+    const world = machine();
+    const made = world.session("kimi", { steps: RUNNING });
+    for (const pid of [40, 41, 42]) mark(world, made, pid);
+    world.system.addProcess(41, { name: "kimi-code", epochMs: secondsAgo(world, 60) });
+    expect((await peek(world, made.id)).process).toMatchObject({ status: "running", pid: 41 });
+  });
+
+  it("names a marker that is torn", async () => {
+    const world = machine();
+    const made = world.session("kimi", { steps: RUNNING });
+    const path = world.files.addFile(mark(world, made, 40), "{");
+    expect((await peek(world, made.id)).diagnostics).toMatchObject([{ reason: "unrecognised", path }]);
+  });
+
   it("lists an old session that another program holds open, and is blocked by its subagent", async () => {
     const world = machine();
     const made = world.session("kimi", { age: 90_000 });
