@@ -3,12 +3,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { EVERY_BACKEND, MB } from "./home.mjs";
-import { figure, inTurn, node, run, table, withPeak } from "./measure.mjs";
+import { figure, inTurn, node, readsAs, run, table, withPeak } from "./measure.mjs";
 
 const sitrep = (...args) => node("../../bin/sitrep.js", ...args);
-const states = (rows) => rows.map((row) => `${row.nativeId ?? row.id} ${row.state}`).sort();
-const hasStates = (sessions) => (json) =>
-  assert.deepEqual(states(json.rows ?? [json.parent ?? json]), states(sessions));
+const hasStates = (sessions) => (json) => {
+  const found = new Map((json.rows ?? [json.parent ?? json]).map((row) => [row.nativeId, row.state]));
+  assert.equal(found.size, sessions.length);
+  for (const { id, state } of sessions) assert.ok(readsAs(found.get(id), state), id);
+};
 
 function python() {
   if (!process.env.PEER_PEEK) return null;

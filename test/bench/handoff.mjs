@@ -46,7 +46,7 @@ async function callsFor(size, home) {
     pruneLogs: [() => handoff.pruneLogs(aDay), ({ pruned }) => pruned === 0],
     "writeInbox`, then `forgetInbox": [
       () => write().andThen((item) => handoff.forgetInbox(item.id, world)),
-      (value) => value === undefined,
+      ({ copy }) => copy === null,
     ],
     launch: [() => handoff.launch({ ...world, ...PROMPT, host: "cursor" }), (record) => record.handoff],
   };

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { closeSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { median } from "./measure.mjs";
+import { median, readsAs } from "./measure.mjs";
 
 const [name, json] = process.argv.slice(2);
 const { session, sessions, count, peers, maskSecrets, calls = 9 } = JSON.parse(json);
@@ -23,10 +23,7 @@ const hasIds = (ids) => assert.deepEqual(ids.toSorted(), sessions.map(({ id }) =
 const JOBS = {
   list20: () => async () => {
     const { rows } = await unwrap(sitrep.mapSessions({ ...everyRow, limit: 20 }));
-    assert.deepEqual(
-      rows.map((row) => [row.nativeId, row.state]),
-      sessions.map(({ id, state }) => [id, state]),
-    );
+    assert.ok(sessions.every(({ id, state }, at) => rows[at].nativeId === id && readsAs(rows[at].state, state)));
   },
   async peerSdkList20() {
     const { listSessions } = await peer("sdk");
@@ -80,10 +77,10 @@ const JOBS = {
   mapSessions: () => async () =>
     assert.equal((await unwrap(sitrep.mapSessions({ all: true, sinceSeconds: 86_400 }))).rows.length, 30),
   peekSession: () => async () =>
-    assert.equal((await unwrap(sitrep.peekSession(session.gardenId))).state, session.state),
+    assert.ok(readsAs((await unwrap(sitrep.peekSession(session.gardenId))).state, session.state)),
   precheckSession: () => async () => assert.ok((await unwrap(sitrep.precheckSession(session.gardenId))).ready),
   traceChildren: () => async () =>
-    assert.equal((await unwrap(sitrep.traceChildren(session.gardenId))).parent.state, session.state),
+    assert.ok(readsAs((await unwrap(sitrep.traceChildren(session.gardenId))).parent.state, session.state)),
   async precheckResume() {
     const citizen = (await citizens()).find(({ gardenId }) => gardenId === session.gardenId);
     return async () => assert.ok((await unwrap(sitrep.precheckResume(citizen))).ready);

@@ -138,6 +138,12 @@ export async function growth({ newHome }) {
   );
   row("`readTail` on 1 GB, over its time on 1 MB", `${figure(onHuge.ratio)}x (${figure(onHuge.ms)} ms)`);
   row("A poll of 1 GB with nothing new", `${figure(job("poll", home, { session: huge, calls: 101 }).ms)} ms`);
+  const quietly = ["/bin/sh", "-c", 'exec "$@" >/dev/null', "sh"];
+  const shown = run([...quietly, ...withPeak(node("../../bin/sitrep.js", "show", huge.path))], home.path);
+  row(
+    "`sitrep show` on 1 GB",
+    `${figure(statSync(huge.path).size / 1000 / shown.ms)} MB/s, ${figure(shown.peakMb)} MB`,
+  );
   row("Importing the root", `${figure(onSmall.importMs)} ms`);
   for (const name of ["readTail", "precheckResume", "traceChildren"]) {
     const { ms, peakMb } = job(name, home, { ...growTo(3000 * MB), calls: 3 });

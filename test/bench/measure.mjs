@@ -42,8 +42,12 @@ export function inTurn(measurements, rounds) {
   }));
 }
 
+/** No agent runs here, so a turn that was left open is interrupted wherever the whole machine's processes can be seen. */
+export const readsAs = (found, written) =>
+  found === written || (found === "interrupted" && written !== "waiting-for-user");
+
 export const figure = (value) =>
-  value >= 100 ? Math.round(value).toLocaleString("en") : value.toFixed(value < 10 ? (value < 1 ? 2 : 1) : 0);
+  value.toLocaleString("en", value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 2 });
 
 export function table(title, headings) {
   const row = (...cells) =>

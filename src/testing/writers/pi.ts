@@ -36,11 +36,13 @@ function piLines({ id, cwd, steps, model, at }: FullScript, before: object[], af
     interrupted: () => assistant([], "aborted", 0),
     failed: (error) => assistant([], "error", 0, error),
   });
-  const chain = [...before, ...entries, ...after].map((entry, n) => ({
-    ...entry,
+  // In pi's order of keys, which readers that look at a line's start depend on for their speed.
+  const chain = [...before, ...entries, ...after].map(({ type, ...rest }: { type?: string }, n) => ({
+    type,
     id: `e${n}`,
     parentId: n ? `e${n - 1}` : null,
     timestamp: at,
+    ...rest,
   }));
   return [{ type: "session", version: 3, id, timestamp: at, cwd }, ...chain];
 }
