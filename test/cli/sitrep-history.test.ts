@@ -25,7 +25,7 @@ function spent(): World {
 
 /** Makes a history seem larger by so many times 8 MB, which take no room on the disk. */
 function pad(world: World, times: number): void {
-  const { path } = world.session("claude-code", { age: 50, steps: [{ user: "padding" }] });
+  const { path } = world.session("claude-code", { age: 160, steps: [{ user: "padding" }] });
   world.files.append(path, jsonl({ type: "attachment", filler: "-".repeat(1000) }).repeat(8200));
   for (let link = 1; link < times; link++) linkSync(path, path.replace(".jsonl", `-${link}.jsonl`));
 }

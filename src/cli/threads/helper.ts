@@ -40,11 +40,13 @@ export class Helper<Outcome> {
     name: Brief["name"],
     settings: unknown,
     sources: readonly Source[],
+    firstIndex: number,
     private readonly scope: CallScope,
   ) {
     const { port1, port2 } = new MessageChannel();
     const portable = sources.map(({ reader, path, key, stat }) => ({ backend: reader.backend, path, key, stat }));
     const brief: Brief = { name, settings, sources: portable, next: this.next, port: port2 };
+    this.next[0] = firstIndex;
     this.port = port1;
     this.worker = new Worker(new URL(import.meta.url), { workerData: brief, transferList: [port2] });
     this.worker.on("error", () => {
