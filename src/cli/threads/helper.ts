@@ -48,7 +48,8 @@ export class Helper<Outcome> {
     const brief: Brief = { name, settings, sources: portable, next: this.next, port: port2 };
     this.next[0] = firstIndex;
     this.port = port1;
-    this.worker = new Worker(new URL(import.meta.url), { workerData: brief, transferList: [port2] });
+    // What was preloaded into the process must not run a second time.
+    this.worker = new Worker(new URL(import.meta.url), { workerData: brief, transferList: [port2], execArgv: [] });
     this.worker.on("error", () => {
       this.hasFailed = true;
     });
