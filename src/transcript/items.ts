@@ -119,11 +119,13 @@ export class ItemFold {
   private takeEvent(event: Event, checkpoint: Checkpoint): void {
     const { thinking, maskSecrets } = this.options;
     switch (event.kind) {
-      case "turn-start":
-        if (this.running.size > 0) this.endTurn("interrupted", null, event.at);
-        else if (!event.maySteer) this.endTurn("unknown", null, event.at);
+      case "turn-start": {
+        const id = this.newId("unended");
+        if (this.running.size > 0) this.endTurn(id, "interrupted", null, event.at);
+        else if (!event.maySteer) this.endTurn(id, "unknown", null, event.at);
         this.isTurnOpen = true;
         break;
+      }
       case "request":
         this.isTurnOpen = true;
         break;
@@ -156,10 +158,10 @@ export class ItemFold {
         this.items.push({ id: this.newId("compaction"), at: toIso(event.at), kind: "compaction" });
         break;
       case "turn-end":
-        this.endTurn(event.outcome, event.error ?? null, event.at);
+        this.endTurn(this.newId("end"), event.outcome, event.error ?? null, event.at);
         break;
       case "exit":
-        this.endTurn("interrupted", null, event.at);
+        this.endTurn(this.newId("end"), "interrupted", null, event.at);
         break;
     }
   }
@@ -204,14 +206,15 @@ export class ItemFold {
     });
   }
 
-  private endTurn(outcome: Outcome, error: string | null, at: unknown): void {
+  // The id is spent even where no turn is open, since a read of the last items may not know whether one was.
+  private endTurn(id: string, outcome: Outcome, error: string | null, at: unknown): void {
     if (!this.isTurnOpen) return;
     for (const running of this.running.values()) this.replace(running, { ...running.item, status: "unanswered" });
     this.running.clear();
     this.isTurnOpen = false;
     this.oldestUnsettled = null;
     const masked = error ? wholeText(error, this.options.maskSecrets) : null;
-    this.items.push({ id: this.newId("end"), at: toIso(at), kind: "turn-end", outcome, error: masked });
+    this.items.push({ id, at: toIso(at), kind: "turn-end", outcome, error: masked });
   }
 
   private replace({ index }: Running, item: ToolItem): void {

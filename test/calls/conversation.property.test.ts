@@ -153,7 +153,12 @@ it.each(Object.entries(DIALECTS))(
       // An edit that reaches further back starts the list again.
       expect([whole.slice(skipped), whole]).toContainEqual([...items.slice(0, page.from), ...page.items]);
     });
-    await fc.assert(property, runs(300));
+    // The oldest step that is read ends one turn and then another.
+    const examples: Parameters<typeof property.run>[0][] = [
+      [[{ kind: "call" }, { kind: "prompt" }, { kind: "abort" }], 529_153_057, 0],
+      [[{ kind: "call" }, { kind: "prompt" }, { kind: "prompt" }], 1_603_402_327, 0],
+    ];
+    await fc.assert(property, { ...runs(300), examples });
   },
   3_600_000,
 );
