@@ -129,12 +129,12 @@ export function handoffCommands({ newHome }) {
     [
       "inbox forget",
       () => ["inbox", "forget", JSON.parse(run(handoff(...write), home.path, "x").stdout).id],
-      /Deleted/,
+      /Removed/,
     ],
-    ["inbox prune", ["inbox", "prune", "--older-than", "1d"], /Deleted 0/],
+    ["inbox prune", ["inbox", "prune", "--older-than", "1d"], /Removed 0/],
     ["log list", ["log", "list"], new RegExp(id)],
     ["log read", ["log", "read", id], /launcher.input/],
-    ["log prune", ["log", "prune", "--older-than", "1d"], /Deleted 0/],
+    ["log prune", ["log", "prune", "--older-than", "1d"], /Removed 0/],
     ["mcp", ["mcp"], /"capabilities"/],
   ];
   const row = table("`sitrep-handoff`, whole process", ["Command", "ms", "MB", "Times bare Node"]);

@@ -1,7 +1,7 @@
 // In process: every function, the libraries that an embedder would use instead, and growth.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildRecord } from "../../dist/testing.mjs";
@@ -121,6 +121,19 @@ export function functions({ sizes, newHome }) {
   }
 }
 
+// Codex's lines name no parent, so every repeat of them is part of the conversation.
+function showGigabyte(home) {
+  const { path } = home.add("codex", 10 * MB);
+  const text = readFileSync(path, "utf8");
+  const turns = text.slice(text.indexOf("\n") + 1);
+  while (statSync(path).size < 1000 * MB) appendFileSync(path, turns);
+  const unprinted = ["/bin/sh", "-c", 'exec "$@" >/dev/null', "sh"];
+  const { ms, peakMb } = run([...unprinted, ...withPeak(node("../../bin/sitrep.js", "show", path))], home.path);
+  const speed = statSync(path).size / 1000 / ms;
+  rmSync(path);
+  return `${figure(speed)} MB/s, ${figure(peakMb)} MB`;
+}
+
 export async function growth({ newHome }) {
   const row = table("Large files, long runs and silent sockets", ["Measure", "Figure"]);
   const home = newHome();
@@ -138,12 +151,7 @@ export async function growth({ newHome }) {
   );
   row("`readTail` on 1 GB, over its time on 1 MB", `${figure(onHuge.ratio)}x (${figure(onHuge.ms)} ms)`);
   row("A poll of 1 GB with nothing new", `${figure(job("poll", home, { session: huge, calls: 101 }).ms)} ms`);
-  const quietly = ["/bin/sh", "-c", 'exec "$@" >/dev/null', "sh"];
-  const shown = run([...quietly, ...withPeak(node("../../bin/sitrep.js", "show", huge.path))], home.path);
-  row(
-    "`sitrep show` on 1 GB",
-    `${figure(statSync(huge.path).size / 1000 / shown.ms)} MB/s, ${figure(shown.peakMb)} MB`,
-  );
+  row("`sitrep show` on 1 GB", showGigabyte(home));
   row("Importing the root", `${figure(onSmall.importMs)} ms`);
   for (const name of ["readTail", "precheckResume", "traceChildren"]) {
     const { ms, peakMb } = job(name, home, { ...growTo(3000 * MB), calls: 3 });
