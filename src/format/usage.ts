@@ -70,3 +70,8 @@ export function lastPart(line: Line, mark: Buffer): string {
   const start = bytes?.lastIndexOf(mark) ?? -1;
   return bytes && start >= 0 ? bytes.toString("latin1", start) : "";
 }
+
+/** Joins fields as they were read. An object is damage, and may not even turn into text. */
+export function requestId(...fields: unknown[]): string {
+  return fields.map((field) => (typeof field === "object" ? "" : field)).join(" ");
+}

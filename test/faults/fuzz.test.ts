@@ -7,6 +7,8 @@ import {
   peekSession,
   precheckSession,
   readConversation,
+  searchSessions,
+  sumUsage,
   traceChildren,
 } from "../../src/index";
 import type { Backend, Step } from "../../src/testing";
@@ -125,6 +127,13 @@ function withWrongField(tree: unknown, pick: number, replacement: unknown): unkn
   return tree;
 }
 
+function linesOf(text: string): unknown[] {
+  return text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
+
 type Damage = (text: string) => string | Uint8Array;
 const damage: fc.Arbitrary<Damage> = fc.oneof(
   fc.uint8Array({ maxLength: 300 }).map((bytes) => () => bytes),
@@ -137,10 +146,7 @@ const damage: fc.Arbitrary<Damage> = fc.oneof(
   {
     weight: 4,
     arbitrary: fc.array(fc.tuple(fc.nat(), wrong), { minLength: 1, maxLength: 3 }).map((changes) => (text: string) => {
-      const lines: unknown[] = text
-        .trim()
-        .split("\n")
-        .map((line) => JSON.parse(line));
+      const lines = linesOf(text);
       for (const [pick, replacement] of changes) withWrongField(lines, pick, replacement);
       return jsonl(...lines);
     }),
@@ -175,6 +181,8 @@ describe.each(Object.keys(EXTRAS) as (keyof typeof EXTRAS)[])("a damaged %s tran
           peeked,
           whole,
           await traceChildren(path, { system }),
+          await sumUsage({ system, all: true }),
+          await searchSessions(["task"], { system, inTools: true }),
           gardenId && (await precheckSession(gardenId, { system })),
         );
         // A file with no record fails with the cause of whatever was thrown.
@@ -185,6 +193,20 @@ describe.each(Object.keys(EXTRAS) as (keyof typeof EXTRAS)[])("a damaged %s tran
     },
     HOUR,
   );
+
+  it("is counted and searched with a value that has no text in each field in turn", async () => {
+    const written = inMemory().session(backend, { steps: STEPS }).text + jsonl(...EXTRAS[backend]);
+    const fields = written.match(/":/g)?.length ?? 0;
+    for (let pick = 0; pick < 2 * fields; pick++) {
+      const world = inMemory();
+      const { system } = world;
+      const { path, text } = world.session(backend, { steps: STEPS });
+      const lines = [...linesOf(text), ...structuredClone(EXTRAS[backend])];
+      withWrongField(lines, pick, { toString: 1 });
+      system.addFile(path, jsonl(...lines));
+      expectNoThrow(await sumUsage({ system, all: true }), await searchSessions(["task"], { system, inTools: true }));
+    }
+  });
 });
 
 it(

@@ -110,7 +110,7 @@ describeWithSqlite.each(VERSIONS)("$backend", ({ backend, sessions, messages }) 
       fc.constantFrom(messages, texts),
       fc.nat(),
       fc.constantFrom(...fields, ...ofTools),
-      fc.jsonValue(),
+      fc.oneof(fc.jsonValue(), fc.constant({ toString: 1 })),
     );
     const property = fc.asyncProperty(fc.array(damage, { minLength: 1, maxLength: 6 }), async (damages) => {
       const world = inMemory();

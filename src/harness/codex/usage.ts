@@ -1,6 +1,6 @@
 import { ownLog } from "../../format/open";
 import type { Session, SessionFacts } from "../../format/reader";
-import { lastPart, type Tally, withoutCache } from "../../format/usage";
+import { lastPart, requestId, type Tally, withoutCache } from "../../format/usage";
 import { asObject, asText, type Entry, NOTHING, toMs } from "../../source/json";
 import { eachLine, type Line } from "../../source/log";
 import type { CallScope } from "../../system/scope";
@@ -100,7 +100,7 @@ class Meter {
     if (this.isCopiedTurn ?? this.isStampedAsCopy(atMs)) return;
     this.tally.count({
       // Two subagents can have equal counts at one time.
-      id: `${this.facts.nativeId} ${timestamp} ${name}`,
+      id: requestId(this.facts.nativeId, timestamp, name),
       atMs,
       model: model ?? this.model,
       serviceTier: this.serviceTier,
@@ -121,7 +121,7 @@ class Meter {
 
 /** A version 7 UUID starts with its time. `null` if one of the two is no such id. */
 function isOlder(id: unknown, otherId: string): boolean | null {
-  const [time, otherTime] = [id, otherId].map((each) => UUID_7.exec(String(each))?.[0]);
+  const [time, otherTime] = [id, otherId].map((each) => UUID_7.exec(asText(each) ?? "")?.[0]);
   return time && otherTime ? time < otherTime : null;
 }
 

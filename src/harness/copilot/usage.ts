@@ -1,6 +1,6 @@
 import { ownLog } from "../../format/open";
 import type { Session } from "../../format/reader";
-import { type Tally, type Tokens, withoutCache } from "../../format/usage";
+import { requestId, type Tally, type Tokens, withoutCache } from "../../format/usage";
 import { asCount, asObject, asText, type Entry, toMs } from "../../source/json";
 import { eachLine } from "../../source/log";
 import type { CallScope } from "../../system/scope";
@@ -25,7 +25,7 @@ export async function countUsage(session: Session, tally: Tally, scope: CallScop
     if (OTHER_EVENT.test(line.head)) return;
     const entry = tally.read(line);
     const data = asObject(entry.data);
-    const id = asText(entry.id) && `${entry.id} ${entry.timestamp}`;
+    const id = asText(entry.id) && requestId(entry.id, entry.timestamp);
     const atMs = toMs(entry.timestamp);
     if (entry.type === "assistant.message") repliesSince += 1;
     else if (entry.type === "session.usage_record") {

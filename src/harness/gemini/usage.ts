@@ -1,6 +1,6 @@
 import { ownLog } from "../../format/open";
 import type { Session } from "../../format/reader";
-import type { ModelRequest, Tally } from "../../format/usage";
+import { type ModelRequest, requestId, type Tally } from "../../format/usage";
 import { asCount, asObject, asObjects, asText, type Entry, toMs } from "../../source/json";
 import { eachLine } from "../../source/log";
 import type { CallScope } from "../../system/scope";
@@ -23,7 +23,7 @@ export async function countUsage(session: Session, tally: Tally, scope: CallScop
 function requestOf({ id, timestamp, model, tokens }: Entry): ModelRequest {
   const { input, cached, tool, output, thoughts } = asObject(tokens);
   return {
-    id: typeof id === "string" ? `${id} ${timestamp}` : null,
+    id: typeof id === "string" ? requestId(id, timestamp) : null,
     atMs: toMs(timestamp),
     model: asText(model),
     // `tool` is what Google's own tools, such as its search, put before the model.

@@ -1,5 +1,5 @@
 import type { Session, SessionFacts } from "../../format/reader";
-import type { ModelRequest, Tally } from "../../format/usage";
+import { type ModelRequest, requestId, type Tally } from "../../format/usage";
 import { asCount, asObject, type Entry, toMs } from "../../source/json";
 import { eachLine } from "../../source/log";
 import type { CallScope } from "../../system/scope";
@@ -26,7 +26,7 @@ function requestOf(message: Entry, { nativeId, parent, isSubagent, startedAt }: 
   const isCopy = parent?.evidence === "fork" && atMs !== null && atMs < (toMs(startedAt) ?? 0);
   return {
     // A fork gives its copies new ids, and keeps their times. Two subagents can start in one millisecond.
-    id: [isSubagent ? nativeId : "", created, completed, input, output, read].join(),
+    id: requestId(isSubagent ? nativeId : "", created, completed, input, output, read),
     atMs,
     model,
     provider,

@@ -1,7 +1,7 @@
 import { splitModel } from "../../format/events";
 import { ownLog } from "../../format/open";
 import type { Session } from "../../format/reader";
-import { lastPart, type Tally } from "../../format/usage";
+import { lastPart, requestId, type Tally } from "../../format/usage";
 import { asCount, asObject, asText, type Entry, toMs } from "../../source/json";
 import { eachLine, type Line } from "../../source/log";
 import type { CallScope } from "../../system/scope";
@@ -34,7 +34,7 @@ export async function countUsage(session: Session, tally: Tally, scope: CallScop
     const isBySession = entry.type !== "message" && holder.model === undefined;
     tally.count({
       // An id is eight hex digits, and recurs by chance in other sessions.
-      id: typeof entry.id === "string" ? `${entry.id} ${entry.timestamp}` : null,
+      id: typeof entry.id === "string" ? requestId(entry.id, entry.timestamp) : null,
       atMs,
       model: isBySession ? model : asText(holder.model),
       provider: isBySession ? provider : asText(holder.provider),
