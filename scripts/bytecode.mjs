@@ -46,7 +46,10 @@ function fill(home) {
 
 if (process.argv[2] === "--inside") {
   for (const [name, runs] of Object.entries(RUNS)) for (const argv of runs) await loadCommand(name).main(argv);
-  for (const [file, script] of compiledFiles) writeFileSync(bytecodePath(file), script.createCachedData());
+  for (const [file, script] of compiledFiles) {
+    // The price list is data. Its bytecode would add 0.7 MB to the install.
+    if (!file.endsWith("list-price.js")) writeFileSync(bytecodePath(file), script.createCachedData());
+  }
 } else {
   const home = mkdtempSync(join(tmpdir(), "sitrep-build-"));
   try {
