@@ -1,6 +1,6 @@
 // What several harnesses need to tell a session's facts.
-import type { Parent } from "../format/reader";
-import { asText, type Entry, firstOf, NOTHING, parseEntry } from "../source/json";
+import type { Parent, SessionFacts } from "../format/reader";
+import { asText, type Entry, firstOf, NOTHING, parseEntry, toMs } from "../source/json";
 import type { TranscriptFile } from "../source/transcript-file";
 import type { Scope } from "../system/scope";
 
@@ -29,4 +29,11 @@ export function forkOf(written: unknown): Parent | null {
 /** The name that Claude Code and Qwen Code give to the folder of a project's sessions. */
 export function projectSlug(cwd: string): string {
   return cwd.replace(/[^a-zA-Z0-9]/g, "-");
+}
+
+/** Where a fork's copies keep their times: the `copiedFrom` of a request, which is a copy if it is older than the fork. */
+export function originByTime({ parent, startedAt }: SessionFacts): (atMs: number | null) => string | null {
+  const forkedMs = toMs(startedAt);
+  if (parent?.evidence !== "fork" || forkedMs === null) return () => null;
+  return (atMs) => (atMs !== null && atMs < forkedMs ? parent.id : null);
 }

@@ -5,6 +5,7 @@ import { lastPart, requestId, type Tally } from "../../format/usage";
 import { asCount, asObject, asText, type Entry, toMs } from "../../source/json";
 import { eachLine, type Line } from "../../source/log";
 import type { CallScope } from "../../system/scope";
+import { originByTime } from "../facts";
 
 const HEAD =
   /^\{"type":"message","id":"(\w+)","parentId":(?:"\w+"|null),"timestamp":"([^"]+)","message":\{"role":"(\w+)"/;
@@ -16,8 +17,7 @@ const USAGE_MARK = Buffer.from('"cacheR');
 
 /** pi and OMP: replies, compactions, summaries, entries of usage alone, and tools that asked a model themselves. */
 export async function countUsage(session: Session, tally: Tally, scope: CallScope): Promise<void> {
-  const { parent, startedAt } = session.facts;
-  const forkedAtMs = parent?.evidence === "fork" ? toMs(startedAt) : null;
+  const originOf = originByTime(session.facts);
   let model: string | null = null;
   let provider: string | null = null;
   await eachLine((await ownLog(session)).forward(0), scope, (line) => {
@@ -44,8 +44,7 @@ export async function countUsage(session: Session, tally: Tally, scope: CallScop
       cacheWrite: asCount(usage.cacheWrite),
       cacheWriteHour: asCount(usage.cacheWrite1h),
       costUsd: typeof total === "number" ? total : null,
-      // A fork's copies keep their times.
-      copiedFrom: atMs !== null && forkedAtMs !== null && atMs < forkedAtMs ? parent?.id : null,
+      copiedFrom: originOf(atMs),
     });
   });
 }
