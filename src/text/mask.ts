@@ -9,10 +9,19 @@ const MOST_PASSES = 4;
  * lines keeps their number. Takes linear time.
  */
 export function mask(text: string): string {
-  // A mask can bring a name next to a value, so a text that changed is read again.
+  return untilSettled(text, (rest) => (hidesInLine(rest) ? maskAmongEscapes(rest) : maskPlain(rest)));
+}
+
+/** As `mask`, for a text that is known to hold no escape or control character. */
+export function maskPrintable(text: string): string {
+  return untilSettled(text, maskPlain);
+}
+
+// A mask can bring a name next to a value, so a text that changed is read again.
+function untilSettled(text: string, maskOnce: (text: string) => string): string {
   let masked = text;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const next = hidesInLine(masked) ? maskAmongEscapes(masked) : maskPlain(masked);
+    const next = maskOnce(masked);
     if (next === masked) break;
     masked = next;
   }

@@ -1,5 +1,5 @@
-import { mask } from "./mask";
-import { printable } from "./printable";
+import { mask, maskPrintable } from "./mask";
+import { isPlain, printable } from "./printable";
 import { wellFormed } from "./unicode";
 
 // What gives a secret away can come after it: the `@` of a URL, the pipe after an `echo`.
@@ -8,7 +8,8 @@ const LONGEST_WORD = 4096;
 
 /** All of a text, as well-formed Unicode. */
 export function wholeText(text: string, masksSecrets: boolean): string {
-  return wellFormed(masksSecrets ? mask(text) : text);
+  if (!masksSecrets) return wellFormed(text);
+  return isPlain(text) ? maskPrintable(text) : wellFormed(mask(text));
 }
 
 /**
@@ -20,7 +21,7 @@ export function preview(text: string, chars: number, masksSecrets: boolean): str
   for (let window = chars + 2 * MARGIN; ; window *= 2) {
     const end = wordEnd(text, window);
     const visible = printable(text.slice(0, end)).trimStart();
-    const shown = masksSecrets ? mask(visible) : visible;
+    const shown = masksSecrets ? maskPrintable(visible) : visible;
     if (end >= text.length) return cut(shown.trimEnd(), chars);
     if (shown.trimEnd().length > chars + MARGIN) return cut(shown, chars);
   }

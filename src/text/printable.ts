@@ -2,6 +2,7 @@
 import { wellFormed } from "./unicode";
 
 const CONTROL_OR_BIDI = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+const SAME_OR_SURROGATE = /* @__PURE__ */ new RegExp(`${CONTROL_OR_BIDI.source.slice(0, -1)}\\ud800-\\udfff]`);
 const SAME_BUT_CRLF = /* @__PURE__ */ new RegExp(`${CONTROL_OR_BIDI.source}(?<!\\r(?=\\n))`);
 // Whole sequences go, or `ESC[31m` would leave `[31m` behind. A string sequence stops at the next
 // introducer, which keeps the match linear.
@@ -13,6 +14,11 @@ const ESCAPED_HALF = /\\\\|\\ud[89a-f][\da-f]{2}/g;
 /** Each terminal escape, control character and bidi override. */
 export const INVISIBLE: RegExp = /* @__PURE__ */ new RegExp(`${ESCAPE.source}|${CONTROL_OR_BIDI.source}`, "g");
 
+/** Whether a text is printable and well-formed as it stands. Nearly all are, which this shows in one pass. */
+export function isPlain(text: string): boolean {
+  return !SAME_OR_SURROGATE.test(text);
+}
+
 /** Whether `printable` would take out more than the CR of a line's end, and so might join the halves of a word. */
 export function hidesInLine(text: string): boolean {
   return SAME_BUT_CRLF.test(text);
@@ -20,7 +26,7 @@ export function hidesInLine(text: string): boolean {
 
 /** The text, well-formed, without terminal escapes, control characters and bidi overrides. Newlines and tabs stay. */
 export function printable(text: string): string {
-  return wellFormed(text.search(CONTROL_OR_BIDI) < 0 ? text : text.replace(INVISIBLE, ""));
+  return isPlain(text) ? text : wellFormed(text.replace(INVISIBLE, ""));
 }
 
 /**
