@@ -37,7 +37,7 @@ export type Forgetting = ResultAsync<
 export function forgetStored(shelf: Shelf, id: string, options: Surroundings): Forgetting {
   return call(options, [], () =>
     checkedPath(shelf, id, options)
-      .asyncAndThen(() => deleteWhere(shelf, options, (_, each) => each === id))
+      .asyncAndThen(() => deleteWhere(shelf, id, options))
       .andThen((deleted) => {
         const twin = pathOn(shelf === INBOX ? LOG : INBOX, id, options);
         return deleted > 0 ? ok({ copy: existsSync(twin) ? twin : null }) : err(notFound(shelf, id));
@@ -48,25 +48,26 @@ export function forgetStored(shelf: Shelf, id: string, options: Surroundings): F
 export function pruneStored(shelf: Shelf, options: PruneOptions): Pruning {
   return call(options, ["olderThanSeconds"], () => {
     const cutoff = Date.now() - options.olderThanSeconds * 1000;
-    return deleteWhere(shelf, options, (path) => lstatSync(path).mtimeMs <= cutoff).map((pruned) => ({ pruned }));
+    return deleteWhere(shelf, "", options, (path) => lstatSync(path).mtimeMs <= cutoff).map((pruned) => ({ pruned }));
   });
 }
 
 /** Also deletes, without counting them, the drafts that a killed writer left; but never a file not named after an id. */
 function deleteWhere(
   shelf: Shelf,
+  idPrefix: string,
   options: Surroundings,
-  isChosen: (path: string, id: string) => boolean,
+  isChosen: (path: string) => boolean = () => true,
 ): ResultAsync<number, Failure<"unreadable"> | WriteFailure> {
   const folder = stateFolder(shelf.folder, options);
   return safeTry(async function* () {
     let deleted = 0;
-    for await (const { name } of paced(yield* listFolder(folder))) {
+    for await (const { name } of paced(yield* listFolder(folder, idPrefix))) {
       const [path, id] = [join(folder, name), idOf(name)];
       const finished = name === `${id}${shelf.extension}`;
       if (!id || !(finished || name.endsWith(".tmp"))) continue;
       try {
-        if (!isChosen(path, id)) continue;
+        if (!isChosen(path)) continue;
         await unlink(path);
         if (finished) deleted++;
       } catch (thrown) {

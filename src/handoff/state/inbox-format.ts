@@ -48,9 +48,8 @@ export function parseInboxFile(
   if (parts.isErr()) return err(damaged(parts.error));
   const members = [...parts.value.header.matchAll(/^(\w+): (.*)/gm)].map(([, key, json]) => `"${key}":${json}`);
   const fields = parseJson(`{${members.join()}}`);
-  if (fields.isOk() && Newer.safeParse(fields.value).success) return err(newerFormat(path));
   return fields
     .andThen((value) => check(Header, value))
     .map(({ format: _, ...header }) => ({ ...header, body: parts.value.body.replace(/^\r?\n/, "") }))
-    .mapErr(damaged);
+    .mapErr((fault) => (fields.isOk() && Newer.safeParse(fields.value).success ? newerFormat(path) : damaged(fault)));
 }
