@@ -35,7 +35,11 @@ export type Refusal = Failure<ResumeReason>;
 /** entwurf's lock, which blocks unless it is provably stale. */
 export function lockRefusal({ gardenId }: Citizen, scope: CallScope): Refusal | null {
   const { system } = scope;
-  const folder = scope.once("lock folder", () => join(system.home(), ".pi", "entwurf-v2-locks"));
+  const folder = scope.once("lock folder", () => {
+    const usual = join(system.home(), ".pi", "entwurf-v2-locks");
+    return mayExist(usual, system) ? usual : null;
+  });
+  if (folder === null) return null;
   const path = `${folder}${sep}${gardenId}.lock`;
   if (!mayExist(path, system)) return null;
   const lock = parseEntry(scope.readText(path));

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { toMs } from "../source/json";
 import { type FileTraits, TranscriptFile } from "../source/transcript-file";
 import { type CallScope, STOP } from "../system/scope";
@@ -24,6 +25,8 @@ export interface FileFormat
   findSubagents?(home: string, scope: CallScope): Iterable<string>;
   /** Whether `find` gave a file that may be a subagent, which only its header can tell. */
   mayBeSubagent?(path: string): boolean;
+  /** The transcripts among which such subagents of a session lie. Default: all that `find` gives. */
+  neighbours?(path: string, scope: CallScope): Iterable<string>;
   /** Whether one session can have several files, of which the newest is current. */
   readonly newestFileWins?: boolean | undefined;
 }
@@ -79,7 +82,7 @@ export class FileReader implements Reader {
     // No subagent was written before its parent started.
     const since = Math.max(earliestMs, toMs(startedAt) ?? Number.NEGATIVE_INFINITY);
     const beside = this.format.mayBeSubagent
-      ? await (await this.suspects(homes, scope)).childrenOf(nativeId, since)
+      ? await (await this.suspects(parent.path, homes, scope)).childrenOf(nativeId, since)
       : [];
     return [...nested, ...beside].filter(({ stat }) => stat.modifiedMs >= earliestMs);
   }
@@ -106,7 +109,7 @@ export class FileReader implements Reader {
     return scope.once(`${this.backend} files`, async () => {
       const files: FoundFile[] = [];
       for (const home of homes) {
-        await scope.each(this.format.find(home, scope), (path) => files.push(new FoundFile(path)));
+        await scope.each(this.format.find(home, scope), (path) => files.push(this.found(path, scope)));
       }
       return files;
     });
@@ -137,10 +140,20 @@ export class FileReader implements Reader {
     return !hint || hint.startsWith(prefix) || prefix.startsWith(hint);
   }
 
-  private suspects(homes: readonly string[], scope: CallScope): Promise<Suspects> {
-    return scope.once(`${this.backend} suspects`, async () => {
+  /** A file that may be a subagent is met again among its parent's neighbours. */
+  private found(path: string, scope: CallScope): FoundFile {
+    const isMetAgain = this.format.neighbours && this.format.mayBeSubagent?.(path);
+    return isMetAgain ? scope.once(`file ${path}`, () => new FoundFile(path)) : new FoundFile(path);
+  }
+
+  private suspects(parentPath: string, homes: readonly string[], scope: CallScope): Promise<Suspects> {
+    const { neighbours } = this.format;
+    return scope.once(`${this.backend} suspects in ${neighbours ? dirname(parentPath) : "every home"}`, async () => {
+      const files = neighbours
+        ? Array.from(neighbours(parentPath, scope), (path) => this.found(path, scope))
+        : await this.files(homes, scope);
       const refs: SessionRef[] = [];
-      await scope.each(await this.files(homes, scope), (file) => {
+      await scope.each(files, (file) => {
         const stat = this.format.mayBeSubagent?.(file.path) ? file.stat(scope) : null;
         if (stat?.kind === "file") refs.push(this.refTo(file.path, stat));
       });

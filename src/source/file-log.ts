@@ -35,7 +35,7 @@ export class FileLog implements Log {
   *backward(marker?: Marker): Generator<Batch> {
     const buffer = this.borrow();
     try {
-      let length = marker ? this.lastBlock : this.firstBlock;
+      let length = Math.min(this.firstBlock * (marker ? 4 : 1), this.lastBlock);
       for (let end = this.size; end > 0; length = Math.min(length * 4, this.lastBlock)) {
         const offset = Math.max(0, end - length);
         const bytes = readRange(this.file, buffer, offset, end);

@@ -76,10 +76,12 @@ export function atTopLevel(pattern: string): RegExp {
   return new RegExp(String.raw`^\{\s*(?:"\w+":\s*(?:"[^"\\]*"|\w+),\s*)*(?:${pattern})`);
 }
 
+const LATEST_DATE_MS = 8.64e15;
+
 /** A timestamp as written, in milliseconds; `null` if it is none. */
 export function toMs(at: unknown): number | null {
-  const ms = typeof at === "string" ? Date.parse(at) : typeof at === "number" ? new Date(at).getTime() : Number.NaN;
-  return Number.isNaN(ms) ? null : ms;
+  const ms = typeof at === "string" ? Date.parse(at) : typeof at === "number" ? Math.trunc(at) : Number.NaN;
+  return Math.abs(ms) <= LATEST_DATE_MS ? ms : null;
 }
 
 const ISO_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;

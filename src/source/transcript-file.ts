@@ -77,11 +77,15 @@ export class TranscriptFile {
   }
 
   /** The newest value that `pick` finds in the lines that hold `mark`, within `reach` bytes of the end. */
-  async findLast<Value>(mark: string, reach: number, pick: (entry: Entry) => Value | null): Promise<Value | null> {
+  async findLast<Value>(
+    mark: string,
+    reach: number,
+    pick: (entry: Entry, bytesFromEnd: number) => Value | null,
+  ): Promise<Value | null> {
     let found: Value | null = null;
     await this.scope.each(this.markedFromEnd(mark, reach), (lines) => {
       for (const line of lines) {
-        found = pick(this.entryOf(line));
+        found = pick(this.entryOf(line), this.log.size - line.start);
         if (found !== null) return STOP;
       }
       return undefined;

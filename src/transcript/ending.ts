@@ -24,6 +24,8 @@ export interface Ending {
 
 // Reading the rest of such a file costs next to nothing, and lets the window say `whole`.
 const SMALL_FILE_BYTES = 64 * 1024;
+// Some gateways and local models report no tokens. A size from before so many replies would no longer be true.
+const MOST_UNSIZED_REQUESTS = 16;
 
 /**
  * Reads backwards until the state is decided, and about `DETAIL_BYTES` further for the latest facts. With `recent`, it
@@ -123,12 +125,15 @@ export class Latest {
   newestAt: unknown;
   oldestAt: unknown;
   stepStartedAt: unknown;
+  private answeredRequests = 0;
+  private hasAnswer = false;
 
   get isComplete(): boolean {
-    return this.model !== null && this.contextTokens !== null;
+    return this.model !== null && (this.contextTokens !== null || this.answeredRequests > MOST_UNSIZED_REQUESTS);
   }
 
   take(event: Event): void {
+    this.countRequests(event);
     switch (event.kind) {
       case "model":
         this.model ??= event;
@@ -155,5 +160,13 @@ export class Latest {
         this.newestAt ??= event.at;
         this.oldestAt = event.at;
     }
+  }
+
+  // A request that failed has no size with any harness.
+  private countRequests(event: Event): void {
+    this.hasAnswer ||= event.kind === "call" || (event.kind === "message" && event.author === "assistant");
+    if (event.kind !== "request" || !this.hasAnswer) return;
+    this.answeredRequests++;
+    this.hasAnswer = false;
   }
 }

@@ -1,8 +1,10 @@
 // Which sessions there are: each once, in the right order, and none lost to a fault of another.
+import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { buildSituation, mapSessions, peekSession } from "../../src/index";
+import type { Step } from "../../src/testing";
 import { abortAtFirstPause, mapRows, reason, value } from "../support/calls";
-import { inMemory, metered, WORLDS } from "../support/world";
+import { FINISHED, inMemory, jsonl, metered, WORLDS } from "../support/world";
 import { zstdFrame } from "../support/zstd";
 
 const DAY = 86_400;
@@ -64,6 +66,35 @@ it("opens no other harness's files for the subagents of one old session", async 
   const { system, opened } = metered(world.system);
   expect((await value(mapSessions({ system }))).rows).toHaveLength(2);
   expect(opened.filter((path) => path.endsWith(".jsonl")).sort()).toEqual([old.path, shown.path].sort());
+});
+
+it("looks for the subagents that Claude Code 2.0 wrote in their parent's folder alone", async () => {
+  const world = inMemory();
+  const old = world.session("claude-code", { age: 90 * DAY });
+  world.files.addFile(old.path, old.text);
+  const agentIn = (folder: string, agentId: string, sessionId: string): string => {
+    const line = { type: "user", isSidechain: true, agentId, sessionId, message: { content: "look" } };
+    return world.files.addFile(`${folder}/agent-${agentId}.jsonl`, jsonl(line), world.system.now() - 2 * DAY * 1000);
+  };
+  const own = agentIn(dirname(old.path), "own", old.id);
+  for (let n = 0; n < 30; n++) agentIn(".claude/projects/-elsewhere", `a${n}`, "another");
+  const { system, opened } = metered(world.system);
+  expect((await value(mapSessions({ system }))).rows).toMatchObject([{ subagents: 1 }]);
+  expect(opened.filter((path) => path.endsWith(".jsonl"))).toEqual([old.path, own]);
+});
+
+it("stops looking for a size where many replies have none, but not after failed requests", async () => {
+  const sizeAfter = async (later: readonly Step[]): Promise<number | null | undefined> => {
+    const world = inMemory();
+    const { path, text } = world.session("pi", { steps: [...FINISHED, ...later] });
+    const [sized, ...rest] = text.split(/(?<="stopReason":"stop".*\n)/);
+    world.files.addFile(path, sized + rest.join("").replaceAll('"usage"', '"other"'));
+    return (await mapRows(world))[0]?.contextTokens;
+  };
+  const turns = (count: number, end: Step): Step[] => Array.from({ length: count }, () => [{ user: "go" }, end]).flat();
+  expect(await sizeAfter(turns(16, { reply: "ok" }))).toBeGreaterThan(0);
+  expect(await sizeAfter(turns(50, { end: "failed", error: "429" }))).toBeGreaterThan(0);
+  expect(await sizeAfter(turns(17, { reply: "ok" }))).toBeNull();
 });
 
 it("gives a file that is past a limit an unknown row, by every selector", async () => {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { mapSessions, traceChildren } from "../../src/index";
 import { mapRows, peek, texts, value } from "../support/calls";
-import { inMemory, jsonl, RUNNING } from "../support/world";
+import { inMemory, jsonl, metered, RUNNING } from "../support/world";
 
 const user = (content: unknown, fields = {}) => ({ type: "user", message: { content }, ...fields });
 const said = (id: string, block: object, fields = {}) => ({
@@ -215,6 +215,20 @@ it("takes no task from a command whose output comes with injected text", async (
     user("9%", { isMeta: true }),
   ];
   expect((await read(...context, user("a"))).task).toBe("a");
+});
+
+it.each([
+  [[{ type: "custom-title", customTitle: "Mine" }], "Mine"],
+  [[], "Generated"],
+])("reads a row's title from the notes that are repeated at the end: %j", async (given, title) => {
+  const world = inMemory();
+  const steps = Array.from({ length: 100 }, () => [{ user: "go" }, { reply: "x".repeat(10_000) }]).flat();
+  const { path } = world.session("claude-code", { steps });
+  const notes = [{ type: "last-prompt", lastPrompt: "go" }, ...given, { type: "ai-title", aiTitle: "Generated" }];
+  world.files.append(path, jsonl(...notes));
+  const { system, bytes } = metered(world.system);
+  expect((await value(mapSessions({ system }))).rows).toMatchObject([{ title }]);
+  expect(bytes()).toBeLessThan(400_000);
 });
 
 it("finds a person's title far from the end", async () => {

@@ -53,7 +53,7 @@ export async function readSession(
   scope: CallScope,
 ): Promise<Reading> {
   const { messages = 4, tools = 5, chars = 200, thinking = false, answer = false } = text ?? {};
-  const previews = new Previews(chars, maskSecrets);
+  const previews = scope.once(`previews ${chars} ${maskSecrets}`, () => new Previews(chars, maskSecrets));
   const insistsOnTools = text?.tools !== undefined;
   const recent = text ? new Recent({ messages, tools, insistsOnTools, thinking, answer }, previews.text) : null;
   const ending = await readEnding(session, body, recent, scope);
@@ -137,6 +137,9 @@ function conversationOf(
 }
 
 class Previews {
+  /** Models, branches and tools recur from row to row. */
+  private readonly names = new Map<string, string>();
+
   constructor(
     private readonly chars: number,
     private readonly maskSecrets: boolean,
@@ -145,7 +148,9 @@ class Previews {
   readonly text = (text: string): string => preview(text, this.chars, this.maskSecrets);
 
   name(text: string): string {
-    return preview(text, Math.max(this.chars, NAME_CHARS), this.maskSecrets);
+    const name = this.names.get(text) ?? preview(text, Math.max(this.chars, NAME_CHARS), this.maskSecrets);
+    if (text.length <= NAME_CHARS) this.names.set(text, name);
+    return name;
   }
 
   summary(call: Call): string {

@@ -1,6 +1,6 @@
 // Antigravity is closed source. These rules come from transcripts that other projects have published.
 
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { foldersIn } from "../../source/folders";
@@ -11,6 +11,8 @@ import { firstEntry } from "../facts";
 import { antigravityGrammar } from "./decode";
 import { cwdOf, titleOf } from "./side-files";
 
+const FULL = "transcript_full.jsonl";
+const SHORT = "transcript.jsonl";
 const LAYOUT = /^(.+)[\\/]brain[\\/]([^\\/]+)[\\/]\.system_generated[\\/]logs[\\/]/;
 
 export const antigravity: Reader = new FileReader({
@@ -18,8 +20,8 @@ export const antigravity: Reader = new FileReader({
   *find(home, scope) {
     for (const { path } of foldersIn(scope, join(home, "brain"))) {
       // The short transcript cuts long fields, and the full one is empty on some installs.
-      const full = join(path, ".system_generated", "logs", "transcript_full.jsonl");
-      yield scope.stat(full)?.size ? full : join(full, "..", "transcript.jsonl");
+      const logs = [path, ".system_generated", "logs", ""].join(sep);
+      yield logs + (scope.stat(logs + FULL)?.size ? FULL : SHORT);
     }
   },
   open,
@@ -35,7 +37,7 @@ function open(file: TranscriptFile, scope: Scope): FileSession | null {
   if (typeof first.step_index !== "number") return null;
   return {
     facts: { nativeId, cwd: cwdOf(nativeId, home, scope), startedAt: asText(first.created_at) },
-    body: () => ({ log: file.log, grammar: antigravityGrammar(file.path.endsWith("transcript.jsonl")) }),
+    body: () => ({ log: file.log, grammar: antigravityGrammar(file.path.endsWith(SHORT)) }),
     title: () => titleOf(nativeId, home, scope),
   };
 }

@@ -4,21 +4,13 @@ import { basename, dirname } from "node:path";
 import type { SessionFacts } from "../../format/reader";
 import { asObject, asText, atTopLevel, firstOf } from "../../source/json";
 import type { TranscriptFile } from "../../source/transcript-file";
-import { DETAIL_BYTES } from "../../system/limits";
 import { forkOf, projectSlug, spawnedBy } from "../facts";
 
 // Opening the resume picker, or quitting at once, leaves files of these lines alone. They name no session.
 const STUB_LINE = /^[^{]*\{\s*"type":\s*"(?:summary|file-history-snapshot|attribution-snapshot)"/;
-// As far as a row looks for a title, with room for its last step.
-const NEAR_BYTES = 2 * DETAIL_BYTES;
 
 /** Lines that can be large, and that neither the header nor the title needs. */
 export const BULKY_LINE: RegExp = atTopLevel(String.raw`"type":\s*"(?:api-request|progress|file-history)`);
-
-interface Titles {
-  readonly custom: string | null;
-  readonly generated: string | null;
-}
 
 /** `null` when the file is not Claude Code's. */
 export function readHeader(file: TranscriptFile): { facts: SessionFacts; isSideChain: boolean } | null {
@@ -44,27 +36,6 @@ export function readHeader(file: TranscriptFile): { facts: SessionFacts; isSideC
     isSubagent: agentId !== null,
   };
   return { facts, isSideChain };
-}
-
-/** The name that the person gave, else the generated one. */
-export async function readTitle(file: TranscriptFile, nativeId: string, reach: number): Promise<string | null> {
-  const isFar = reach > NEAR_BYTES;
-  let titles = await titleWithin(file, nativeId, isFar ? NEAR_BYTES : reach);
-  // Where the harness repeats its notes at the end, a person's name for the session would be among them.
-  const hasNotes = (): boolean => firstOf(file.tail('"lastPrompt"'), ({ lastPrompt }) => asText(lastPrompt)) !== null;
-  if (isFar && !titles.custom && !(titles.generated && hasNotes())) titles = await titleWithin(file, nativeId, reach);
-  return titles.custom ?? titles.generated;
-}
-
-async function titleWithin(file: TranscriptFile, nativeId: string, reach: number): Promise<Titles> {
-  let generated: string | null = null;
-  const custom = await file.findLast('-title"', reach, ({ type, sessionId = nativeId, aiTitle, customTitle }) => {
-    // `/rename` has been known to write into another session's file.
-    if (sessionId !== nativeId) return null;
-    if (type === "ai-title") generated ??= asText(aiTitle);
-    return type === "custom-title" ? asText(customTitle) : null;
-  });
-  return { custom, generated };
 }
 
 function stubId({ log, path }: TranscriptFile): string | null {

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { filesIn, filesInOptional, foldersIn } from "../../source/folders";
@@ -6,15 +6,16 @@ import type { TranscriptFile } from "../../source/transcript-file";
 import type { Scope } from "../../system/scope";
 import { CLAUDE_HOME, envPrefix } from "../homes";
 import { claudeGrammar } from "./grammar";
-import { BULKY_LINE, readHeader, readTitle } from "./header";
+import { BULKY_LINE, readHeader } from "./header";
 import { claudeProcesses } from "./processes";
+import { readTitle } from "./title";
 
 const SUBAGENT = /[\\/]agent-[^\\/]*$/;
 
 export const claudeCode: Reader = new FileReader({
   backend: "claude-code",
   *find(home, scope) {
-    for (const project of foldersIn(scope, join(home, "projects"))) yield* filesIn(scope, project.path, /\.jsonl$/);
+    for (const project of foldersIn(scope, join(home, "projects"))) yield* transcriptsIn(project.path, scope);
   },
   open,
   idInPath,
@@ -26,15 +27,20 @@ export const claudeCode: Reader = new FileReader({
   },
   // 2.0 wrote subagents beside their parent.
   mayBeSubagent: (path) => SUBAGENT.test(path),
+  neighbours: (path, scope) => transcriptsIn(dirname(path), scope),
   bookkeeping: BULKY_LINE,
   processes: claudeProcesses,
   usage: () => import("./usage"),
   isSelfContained: true,
-  resume(nativeId, path, { system }) {
+  resume(nativeId, path, scope) {
     const home = /^(.+)[\\/]projects[\\/][^\\/]+[\\/][^\\/]+$/.exec(path)?.[1];
-    return [...envPrefix(CLAUDE_HOME, home, system), "claude", "--resume", nativeId];
+    return [...envPrefix(CLAUDE_HOME, home, scope), "claude", "--resume", nativeId];
   },
 });
+
+function transcriptsIn(project: string, scope: Scope): readonly string[] {
+  return scope.once(`transcripts in ${project}`, () => [...filesIn(scope, project, /\.jsonl$/)]);
+}
 
 function subagentsIn(sessionFolder: string, scope: Scope): string[] {
   return filesInOptional(scope, join(sessionFolder, "subagents"), /^agent-.*\.jsonl$/, 2);

@@ -27,7 +27,7 @@ export const codex: Reader = new CodexReader({
   processes: codexProcesses,
   usage: () => import("./usage"),
   resume: (nativeId, path, scope) => [
-    ...envPrefix(CODEX_HOME, homeOf(path, scope), scope.system),
+    ...envPrefix(CODEX_HOME, homeOf(path, scope), scope),
     "codex",
     "resume",
     nativeId,

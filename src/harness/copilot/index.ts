@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { FileReader, type FileSession } from "../../format/file-reader";
 import type { Reader } from "../../format/reader";
 import { asObject, asText, firstOf } from "../../source/json";
@@ -22,9 +22,9 @@ export const copilot: Reader = new FileReader({
   bookkeeping: BOOKKEEPING,
   processes: copilotProcesses,
   usage: () => import("./usage"),
-  resume(nativeId, path, { system }) {
+  resume(nativeId, path, scope) {
     const home = /^(.+)[\\/]session-state[\\/]/.exec(path)?.[1];
-    return [...envPrefix(COPILOT_HOME, home, system), "copilot", `--resume=${nativeId}`];
+    return [...envPrefix(COPILOT_HOME, home, scope), "copilot", `--resume=${nativeId}`];
   },
 });
 
@@ -33,7 +33,7 @@ function* find(home: string, scope: Scope): Generator<string> {
   const entries = scope.list(join(home, "session-state"));
   const names = new Set(entries.map(({ name }) => name));
   for (const { name, path, kind } of entries) {
-    if (kind === "directory") yield join(path, EVENTS);
+    if (kind === "directory") yield path + sep + EVENTS;
     else if (name.endsWith(".jsonl") && !names.has(basename(name, ".jsonl"))) yield path;
   }
 }

@@ -35,10 +35,10 @@ export const gemini: Reader = new GeminiReader({
       for (const parent of foldersIn(scope, join(project.path, "chats"))) yield* filesIn(scope, parent.path, CHAT);
     }
   },
-  resume(nativeId, path, { system }) {
+  resume(nativeId, path, scope) {
     const [, home, sandbox] = HOME_IN_PATH.exec(path) ?? [];
     const flags = sandbox ? ["--sandbox"] : [];
-    return [...envPrefix(GEMINI_USER_HOME, home, system), "gemini", ...flags, "--resume", nativeId];
+    return [...envPrefix(GEMINI_USER_HOME, home, scope), "gemini", ...flags, "--resume", nativeId];
   },
 });
 

@@ -42,7 +42,7 @@ export const kimi: Reader = new FileReader({
   },
   processes: kimiProcesses,
   usage: () => import("./usage"),
-  resume: (nativeId, path, { system }) => [...envPrefix(KIMI_HOME, ancestor(path, 6), system), "kimi", "-r", nativeId],
+  resume: (nativeId, path, scope) => [...envPrefix(KIMI_HOME, ancestor(path, 6), scope), "kimi", "-r", nativeId],
 });
 
 function open(file: TranscriptFile, scope: Scope): FileSession | null {
