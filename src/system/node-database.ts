@@ -4,7 +4,7 @@ import { messageOf } from "../failure";
 import type { DatabaseRow, DatabaseValue, OpenDatabase } from "./database";
 import { Unreadable } from "./limits";
 import { stat } from "./node-files";
-import { loadSqlite, type SqliteConnection, type SqliteStatement } from "./node-sqlite";
+import { loadSqlite, rowsOf, type SqliteConnection, type SqliteStatement } from "./node-sqlite";
 import type { FileStat } from "./system";
 
 /** A reader has to wait only while a writer recovers the log or folds it in. */
@@ -87,7 +87,7 @@ class Connection {
   query(sql: string, values: readonly DatabaseValue[]): DatabaseRow[] {
     const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
     this.statements.set(sql, statement);
-    return statement.all(...values);
+    return rowsOf(statement, values);
   }
 
   /** A program that started meanwhile may have changed the file under a read that held no lock. */

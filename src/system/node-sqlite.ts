@@ -13,7 +13,18 @@ export interface SqliteConnection {
 }
 
 export interface SqliteStatement {
-  all(...values: DatabaseValue[]): DatabaseRow[];
+  setReadBigInts(isEnabled: boolean): void;
+  all(...values: DatabaseValue[]): Record<string, DatabaseValue | bigint>[];
+}
+
+/** Runs a statement. An integer past 2^53 is rounded, since `node:sqlite` would fail the whole query for it. */
+export function rowsOf(statement: SqliteStatement, values: readonly DatabaseValue[]): DatabaseRow[] {
+  statement.setReadBigInts(true);
+  const rows = statement.all(...values);
+  for (const row of rows) {
+    for (const column in row) if (typeof row[column] === "bigint") row[column] = Number(row[column]);
+  }
+  return rows as DatabaseRow[];
 }
 
 /** Node 22.13 has `node:sqlite` too, but takes no `file:` address, and without one every open writes. */

@@ -1,5 +1,5 @@
 import type { OpenDatabase } from "../system/database";
-import { loadSqlite } from "../system/node-sqlite";
+import { loadSqlite, rowsOf } from "../system/node-sqlite";
 
 /** A database in memory, made by SQL text. A last line without its end is a write that is not committed yet. */
 export function openMemoryDatabase(bytes: Uint8Array, onClose: () => void): OpenDatabase {
@@ -12,7 +12,7 @@ export function openMemoryDatabase(bytes: Uint8Array, onClose: () => void): Open
     throw thrown;
   }
   return {
-    query: (sql, ...values) => connection.prepare(sql).all(...values),
+    query: (sql, ...values) => rowsOf(connection.prepare(sql), values),
     close() {
       connection.close();
       onClose();

@@ -92,6 +92,17 @@ describeWithSqlite.each(VERSIONS)("$backend", ({ backend, sessions, messages }) 
     expect(outline((await value(readConversation(ID, { system, after: cursor }))).items)).toBe("done");
   });
 
+  it("bears an integer that is too large for a number, in a column or a field", async () => {
+    const world = inMemory();
+    world.session(backend, { id: ID, steps: FINISHED });
+    const sound = world.session(backend, { steps: FINISHED });
+    const huge = "9007199254740993";
+    change(world, backend, `UPDATE ${sessions} SET time_created = ${huge}, time_updated = ${huge} WHERE id = '${ID}'`);
+    change(world, backend, `UPDATE ${messages} SET data = json_set(data, '$.time.completed', ${huge})`);
+    const { rows, diagnostics } = await value(mapSessions({ system: world.system, all: true, sinceSeconds: 1e10 }));
+    expect([rows.map(({ nativeId }) => nativeId), diagnostics]).toEqual([[sound.id, ID], []]);
+  });
+
   it("bears a value of any type in any field of a row", async () => {
     const fields = [
       "role",
