@@ -8,7 +8,8 @@ import { fileURLToPath } from "node:url";
 import { bytecodePath, compiledFiles, loadCommand } from "../dist/load.js";
 import { buildGardenId, buildRecord, buildSession } from "../dist/testing.js";
 
-const BACKENDS = ["pi", "omp", "claude-code", "codex", "gemini", "copilot"];
+const CITIZENS = ["pi", "omp", "claude-code", "codex", "copilot", "antigravity"];
+const BACKENDS = [...CITIZENS, "gemini", "qwen", "kimi", "cline"];
 const GARDEN_ID = buildGardenId(0);
 const RUNS = {
   sitrep: [
@@ -40,12 +41,28 @@ function fill(home) {
     const id = `1a2b000${serial}-0000-4000-8000-000000000000`;
     const steps = serial % 2 ? STEPS.slice(0, 2) : STEPS;
     const [transcriptPath] = buildSession(backend, { id, cwd: home, steps }).map(write);
-    write(buildRecord({ gardenId: buildGardenId(serial), backend, nativeSessionId: id, transcriptPath }));
+    const record = { gardenId: buildGardenId(serial), backend, nativeSessionId: id, transcriptPath };
+    if (CITIZENS.includes(backend)) write(buildRecord(record));
+  }
+  const sqlite = process.getBuiltinModule?.("node:sqlite");
+  for (const backend of sqlite ? ["opencode", "kilo"] : []) {
+    const [{ path, text }] = buildSession(backend, {
+      id: "ses_1",
+      cwd: home,
+      steps: STEPS,
+      at: new Date().toISOString(),
+    });
+    const database = new sqlite.DatabaseSync(write({ path, text: "" }));
+    database.exec(text);
+    database.close();
   }
 }
 
 if (process.argv[2] === "--inside") {
   for (const [name, runs] of Object.entries(RUNS)) for (const argv of runs) await loadCommand(name).main(argv);
+  // The layout of a terminal.
+  process.env.COLUMNS = "100";
+  await loadCommand("sitrep").main([]);
   for (const [file, script] of compiledFiles) {
     // The price list is data. Its bytecode would add 0.7 MB to the install.
     if (!file.endsWith("list-price.js")) writeFileSync(bytecodePath(file), script.createCachedData());
