@@ -25,7 +25,7 @@ export interface Ending {
 // Reading the rest of such a file costs next to nothing, and lets the window say `whole`.
 const SMALL_FILE_BYTES = 64 * 1024;
 // Some gateways and local models report no tokens. A size from before so many replies would no longer be true.
-const MOST_UNSIZED_REQUESTS = 16;
+const MOST_UNSIZED_REQUESTS = 8;
 
 /**
  * Reads backwards until the state is decided, and about `DETAIL_BYTES` further for the latest facts. With `recent`, it

@@ -92,9 +92,9 @@ it("stops looking for a size where many replies have none, but not after failed 
     return (await mapRows(world))[0]?.contextTokens;
   };
   const turns = (count: number, end: Step): Step[] => Array.from({ length: count }, () => [{ user: "go" }, end]).flat();
-  expect(await sizeAfter(turns(16, { reply: "ok" }))).toBeGreaterThan(0);
+  expect(await sizeAfter(turns(8, { reply: "ok" }))).toBeGreaterThan(0);
   expect(await sizeAfter(turns(50, { end: "failed", error: "429" }))).toBeGreaterThan(0);
-  expect(await sizeAfter(turns(17, { reply: "ok" }))).toBeNull();
+  expect(await sizeAfter(turns(9, { reply: "ok" }))).toBeNull();
 });
 
 it("gives a file that is past a limit an unknown row, by every selector", async () => {

@@ -56,7 +56,5 @@ function currentId(file: TranscriptFile, firstId: string): string {
 // `/cd` and entering a worktree also move the file, so one that is in its first project's folder has not moved.
 function movedTo(file: TranscriptFile, cwd: string | null): string | null {
   if (cwd === null || basename(dirname(file.path)) === projectSlug(cwd)) return null;
-  return firstOf(file.tail('"relocatedCwd"'), (entry) =>
-    entry.type === "relocated" ? asText(entry.relocatedCwd) : null,
-  );
+  return firstOf(file.tail('Cwd"'), (entry) => (entry.type === "relocated" ? asText(entry.relocatedCwd) : null));
 }

@@ -23,5 +23,5 @@ export async function readTitle(file: TranscriptFile, nativeId: string, reach: n
 
 /** Where it does, a person's name for the session stands beside the newest generated one. */
 function repeatsNotes(file: TranscriptFile): boolean {
-  return firstOf(file.tail('"lastPrompt"'), ({ lastPrompt }) => asText(lastPrompt)) !== null;
+  return firstOf(file.tail('Prompt":'), ({ lastPrompt }) => asText(lastPrompt)) !== null;
 }

@@ -7,7 +7,8 @@ import { isFreshStart, subagentOf } from "./lines";
 import { approvalOf, shellNotice } from "./tools";
 
 // Each starts with a rare letter, which makes its search fast.
-const MARKS = holding("gentId", 'hellId":', "with shellId: ", "bort", "hutdown", "n.resume");
+const WORK = ["gentId", "hellId"];
+const ENDS = ["bort", "hutdown", "n.resume"];
 // Copilot waits for none that is detached.
 const RUNNING_SHELL =
   /^<command (?:started in background )?with shellId: ([^\s>]+)(?:>| is still running after| moved to background)/;
@@ -16,18 +17,23 @@ const ENDS_AGENT = new Set<unknown>(["subagent.completed", "subagent.failed", "a
 /** What is still at work behind the conversation, and the permission prompts that its subagents have open. */
 export function backgroundWork(log: Log): Event[] {
   const work = new Work();
-  for (const entry of newestFirst(log)) {
+  for (const entry of mayHaveWork(log) ? newestFirst(log, [...WORK, ...ENDS]) : []) {
     if (endsAll(entry)) break;
     work.take(entry);
   }
   return work.events();
 }
 
-function* newestFirst(log: Log): Generator<Entry> {
-  // Most sessions have ended, which their last line shows without a search.
+/** Most sessions have ended, which their last line shows. Most others never started anything. */
+function mayHaveWork(log: Log): boolean {
   const [last] = log.backward();
-  if (last?.lines[0]?.head.startsWith('{"type":"session.shutdown"')) return;
-  for (const { lines, reached } of log.backward(MARKS)) {
+  if (last?.lines[0]?.head.startsWith('{"type":"session.shutdown"')) return false;
+  const [newest] = newestFirst(log, WORK);
+  return newest !== undefined;
+}
+
+function* newestFirst(log: Log, marks: readonly string[]): Generator<Entry> {
+  for (const { lines, reached } of log.backward(holding(...marks))) {
     for (const line of lines) if (line.size < 4 * LONG_LINE_BYTES) yield line.entry;
     if (log.size - reached >= DETAIL_BYTES) return;
   }

@@ -13,6 +13,7 @@ import { folderMovedTo, foldersOf, MOVE } from "./folders";
 import { copilotProcesses } from "./processes";
 
 const EVENTS = "events.jsonl";
+const JUST_WRITTEN_BYTES = 8192;
 
 export const copilot: Reader = new FileReader({
   backend: "copilot",
@@ -65,9 +66,7 @@ async function open(file: TranscriptFile, scope: Scope): Promise<FileSession | n
 /** `/cwd` writes an event, and then `workspace.yaml`, which spares most sessions a search. */
 async function movedTo(file: TranscriptFile, startCwd: string | null, scope: Scope): Promise<string | null> {
   if (scope.readText(workspacePath(file))?.includes(`\ncwd: ${startCwd}\n`)) {
-    const [last] = file.log.backward();
-    const moves = last?.lines.filter(({ head }) => head.includes(MOVE)).map(({ entry }) => entry);
-    return firstOf(moves ?? [], folderMovedTo);
+    return firstOf(file.tail(MOVE, JUST_WRITTEN_BYTES), folderMovedTo);
   }
   const recent = await file.findLast(MOVE, DETAIL_BYTES, folderMovedTo);
   const isSettled = recent !== null || (startCwd !== null && file.log.size <= DETAIL_BYTES);
