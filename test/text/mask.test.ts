@@ -46,7 +46,7 @@ it.each([
   ...["token=", "token=$", "password=", 'password="', "password: |\n ", "password=a ", "key", "<password>", "pwd\\"],
   ...["--token ", "mysql ", "mysql -p", "curl -u ", "htpasswd -b ", "echo a|", "set a_key ", "from-literal=a="],
   ...["-----BEGIN ", `-----BEGIN ${"PRIVATE"} KEY-----`, " ", "\x1b]", "\x1b[0", "\x1b ", "\x9d", "\0"],
-  ...["a:5432:", "*:*:", "printf a|", "sudo -S ", " -o password=a,", "\r", "\u202e"],
+  ...["senha=", "a:5432:", "*:*:", "printf a|", "sudo -S ", " -o password=a,", "\r", "\u202e"],
 ])("gets through 500 kB of %j, line for line", (unit) => {
   const text = unit.repeat(5e5 / unit.length);
   expect(mask(text).split("\n")).toHaveLength(text.split("\n").length);

@@ -31,6 +31,17 @@ export const SECRETS: Readonly<Record<string, readonly string[]>> = {
     `키는«ghp_${BODY}»입니다`,
     `https://api.telegram.example/bot123456789:«AA${BODY.slice(0, 33)}»/getMe`,
   ],
+  "passwords in other languages": [
+    `Passwort: «${WORD}» bitte`,
+    `DB_KENNWORT=«${WORD}»`,
+    `{"contraseña": "«${WORD}»"}`,
+    `Mot de passe : «${WORD}»`,
+    `Пароль: «${WORD}»`,
+    `비밀번호: «${WORD}»입니다`,
+    `パスワード：«${WORD}»`,
+    `密码：«${WORD}»，谢谢`,
+  ],
+  "a .pgpass line of a tunnel": [`localhost:15432:shop:admin:«${WORD}»`],
   "private keys": [
     `${BEGIN}\n«${KEY_LINE}»\n«${KEY_LINE}»\n«Zg==»\n${END}\nnext`,
     `${BEGIN}\r\n«${KEY_LINE}»\r\n${END}`,
@@ -348,6 +359,12 @@ log in with user: me, password: «hunter2» and look`),
 };
 
 export const ORDINARY: Readonly<Record<string, readonly string[]>> = {
+  "talk of passwords in other languages": [
+    "Passwort: erforderlich",
+    "비밀번호: 8자 이상",
+    "密码：至少8位",
+    "senha = input()",
+  ],
   "hashes, ids, versions and paths": lines(`
 commit ${HEX}01234567 and sha256:${HEX}${HEX}
 019fd93b-050c-7a80-b1c2-6d4e5f708192, 20260807T081220-b0ae2b and mux-fresh-call-0123456789abcdef01234567

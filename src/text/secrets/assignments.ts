@@ -1,6 +1,7 @@
+import { isSecretValue, JUDGED_CHARS } from "./judge";
 import { type Grade, gradeOf, gradeOfVariable, NAME_CUES } from "./names";
 import { argument, assigned, block, element, literal, mentioned, type Name, type Reader, stated } from "./readers";
-import { endAt, matchAt, type Rule, type Span } from "./rule";
+import { endAt, matchAt, type Rule, type Span, shape } from "./rule";
 
 // Most cues are words of a sentence or of code, and end here. A name is followed by a mark, or by a space and then a
 // mark, "is" or a digit; after a flag or a name in snake case, a space is enough.
@@ -42,9 +43,21 @@ const LINKS: readonly (readonly [pattern: RegExp, read: Reader])[] = [
   [/[ \t]{1,40}(?:is:? |-> |(?<=\| [\w -]{1,64})\| |\\\r?\n[ \t]{0,40})?/y, mentioned],
 ];
 
+/** "Password" in other languages. A cue needs three characters, so the Chinese ones have their mark. */
+const OTHER_WORDS = [
+  ...["passwort", "kennwort", "wachtwoord", "contraseña", "senha", "mot de passe", "пароль", "비밀번호", "パスワード"],
+  ...["密码:", "密码：", "密码=", "密碼:", "密碼：", "密碼="],
+];
+
 /** Values that follow a secret's name, in any syntax. */
-export function assignmentRule(): Rule {
-  return { cues: NAME_CUES, find: findAssigned };
+export function assignmentRules(): Rule[] {
+  // Only a value in ASCII with a digit counts, since a sentence or a translation can follow the same mark.
+  const afterOtherWord = new RegExp(
+    `(?:${OTHER_WORDS.join("|")})(?:["']? ?[:：=])?(?<=[:：=]) ?["']?([!#-&(-~]{4,${JUDGED_CHARS}})`,
+    "iy",
+  );
+  const isPassword = (value: string): boolean => /\d/.test(value) && isSecretValue("password", value);
+  return [{ cues: NAME_CUES, find: findAssigned }, shape(OTHER_WORDS, afterOtherWord, isPassword)];
 }
 
 function findAssigned(text: string, at: number): Span | null {

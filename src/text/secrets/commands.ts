@@ -59,7 +59,7 @@ export function commandRules(): Rule[] {
     shape([".login("], /\.login\(["'][^"'\s]{1,64}["'], ?["']([^"'\n]{1,200})(?=["']\))/y, isPassword),
     shape(["_PIN="], /_PIN=["']?(\d{4,12})\b/y),
     // A line of .pgpass has nothing to tell it by but PostgreSQL's usual ports, or a wildcard for one.
-    shape([":543", ":6432:", ":6543:", ":25060:", ":*:"], PGPASS_LINE, isPassword),
+    shape([":543", ":6432:", ":6543:", ":15432:", ":25060:", ":26257:", ":*:"], PGPASS_LINE, isPassword),
     { cues: ["from-literal"], find: secretLiteral },
     // .netrc, with an entry to a line or a field to a line
     shape(

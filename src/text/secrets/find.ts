@@ -1,4 +1,4 @@
-import { assignmentRule } from "./assignments";
+import { assignmentRules } from "./assignments";
 import { commandRules } from "./commands";
 import type { Span } from "./rule";
 import { Scanner } from "./scan";
@@ -9,6 +9,6 @@ let scanner: Scanner | undefined;
 
 /** Where a text holds secrets, in order and apart. */
 export function findSecrets(text: string): Span[] {
-  scanner ??= new Scanner([assignmentRule(), ...commandRules(), ...webRules(), ...tokenRules()]);
+  scanner ??= new Scanner([...assignmentRules(), ...commandRules(), ...webRules(), ...tokenRules()]);
   return scanner.secretsIn(text);
 }

@@ -39,9 +39,8 @@ export class Scanner {
       for (const cue of rule.cues) {
         const word = cue.toLowerCase();
         const offset = rarestThree(word, commonness);
-        const slot = slotOf(
-          word.charCodeAt(offset) | (word.charCodeAt(offset + 1) << 8) | (word.charCodeAt(offset + 2) << 16),
-        );
+        const lowByte = (index: number): number => word.charCodeAt(offset + index) & 0xff;
+        const slot = slotOf(lowByte(0) | (lowByte(1) << 8) | (lowByte(2) << 16));
         const place = this.slots[slot] || this.cues.length;
         this.slots[slot] = place;
         this.cues[place] = { word, offset, rule, next: this.cues[place] };
