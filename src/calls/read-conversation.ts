@@ -123,7 +123,7 @@ async function readPage(
     ? pager.after(before, limit)
     : last === undefined
       ? pager.first(limit)
-      : pager.last(Math.floor(last)));
+      : pager.last(Math.floor(last), limit));
   return ok({
     items,
     from,

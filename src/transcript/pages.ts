@@ -67,8 +67,8 @@ export class Pager {
     return this.read(mayHaveChanged ? unseen : cursor, route, limit);
   }
 
-  /** The last `count` items, numbered from 0. */
-  async last(count: number): Promise<ItemPage> {
+  /** The first page of a list of the last `count` items, numbered from 0. */
+  async last(count: number, limit: number): Promise<ItemPage> {
     const steps = await this.lastSteps(count);
     const fold = new ItemFold(START.checkpoint, this.options);
     let checkpoint = START.checkpoint;
@@ -78,6 +78,11 @@ export class Pager {
     });
     const skipped = Math.max(0, fold.items.length - count);
     const items = fold.items.slice(skipped);
+    if (items.length > limit) {
+      const position = steps[0]?.start ?? 0;
+      const start = { ...START, checkpoint: { ...START.checkpoint, position, index: -skipped } };
+      return this.read(start, await this.routeFrom(position), limit);
+    }
     const progress = {
       checkpoint: { ...checkpoint, index: checkpoint.index - skipped },
       delivered: items.length,

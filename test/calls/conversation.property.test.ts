@@ -146,6 +146,9 @@ it.each(Object.entries(DIALECTS))(
       const { items, cursor, from } = await value(readConversation(path, { system, last }));
       const skipped = Math.max(0, before.length - last);
       expect([from, items]).toEqual([0, before.slice(skipped)]);
+      const paged = new Follower(path, { system, last, limit: 1 + (cut % 3) });
+      await paged.catchUp();
+      expect(paged.items).toEqual(items);
 
       system.append(path, text.slice(written));
       const page = await value(readConversation(path, { system, after: cursor }));

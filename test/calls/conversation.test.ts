@@ -160,6 +160,12 @@ describe.each(["pi", "claude-code", "codex", "gemini", "copilot"] as const)("the
     expect(bytes()).toBeLessThan(200_000);
   });
 
+  it("of the last items is paged by the limit", async () => {
+    world.files.addFile(path, text);
+    const pages = await new Follower(path, { system: world.system, last: 4, limit: 2 }).catchUp();
+    expect(pages.map(({ items }) => outline(items))).toEqual(["q399 done", "a399 finished"]);
+  });
+
   it("of the last items is those alone", async () => {
     world.files.addFile(path, text);
     const { system, bytes } = metered(world.system);

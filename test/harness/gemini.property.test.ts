@@ -163,6 +163,9 @@ it.each<Dialect>(["patches", "snapshots"])(
       expect((await value(readConversation(path, { system, last: limit }))).items).toEqual(
         follower.items.slice(-limit),
       );
+      const paged = new Follower(path, { system, last: limit, limit: 2 });
+      await paged.catchUp();
+      expect(paged.items).toEqual(follower.items.slice(-limit));
     });
     await fc.assert(property, runs(40));
   },
