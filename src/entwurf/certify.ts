@@ -5,6 +5,7 @@ import { MAX_RECORD_BYTES } from "../system/limits";
 import { pathFromEnv, piAgentFolder } from "../system/paths";
 import { type CallScope, readWhole } from "../system/scope";
 import type { FolderEntry, OpenFile, System } from "../system/system";
+import { wellFormed } from "../text/unicode";
 import { claimedIds, parseRecord } from "./record";
 import type { Citizen } from "./record-schema";
 
@@ -49,7 +50,7 @@ export async function certify(scope: CallScope): Promise<Result<Certification, S
   const survivors: Citizen[] = [];
   const defects: Defect[] = [];
   const judge = (file: string, record: Citizen | string): void => {
-    if (typeof record === "string") defects.push({ file, reason: "invalid", message: record });
+    if (typeof record === "string") defects.push({ file, reason: "invalid", message: wellFormed(record) });
     else if (file === record.gardenId + SUFFIX) survivors.push(record);
     else defects.push({ file, reason: "misnamed", message: `holds the record of ${record.gardenId}` });
   };
@@ -105,7 +106,7 @@ function withoutDuplicates(survivors: Citizen[], defects: Defect[]): Citizen[] {
   return survivors.filter((record) => {
     const id = claimedIds(record).find((claimed) => shared.has(claimed));
     if (id === undefined) return true;
-    const message = `another record also holds the native id ${id}`;
+    const message = `another record also holds the native id ${wellFormed(id)}`;
     defects.push({ file: record.gardenId + SUFFIX, reason: "duplicate", message });
     return false;
   });

@@ -1,5 +1,6 @@
 import { sep } from "node:path";
 import { codeOf, messageOf } from "../failure";
+import { wellFormed } from "../text/unicode";
 import type { OpenDatabase } from "./database";
 import { MAX_RECORD_BYTES, TooLarge, Unreadable } from "./limits";
 import type { FileKind, FileStat, OpenFile, System } from "./system";
@@ -164,7 +165,8 @@ export class CallScope implements Scope {
 
   report(reason: DiagnosticReason, path: string, message: string): void {
     const key = `${reason} ${path}`;
-    if (!this.reported.has(key)) this.reported.set(key, { reason, path, message });
+    if (!this.reported.has(key))
+      this.reported.set(key, { reason, path: wellFormed(path), message: wellFormed(message) });
   }
 
   reportThrown(path: string, thrown: unknown): void {

@@ -17,3 +17,14 @@ it("gives half an emoji in no field of a row", async () => {
   expect(rows.some((row) => row.resumeCommand)).toBe(true);
   expect(JSON.stringify(rows)).not.toContain("\\ud83d");
 });
+
+it("gives half an emoji in no defect or diagnostic", async () => {
+  const world = inMemory();
+  const half = "half\ud83d";
+  world.record({ nativeSessionId: half });
+  world.record({ nativeSessionId: half });
+  world.record({ transcriptPath: world.files.addFile(half, "no transcript\n") });
+  const { defects, diagnostics } = await value(buildSituation({ system: world.system }));
+  expect([defects.length, diagnostics.length]).toEqual([2, 1]);
+  expect(JSON.stringify([defects, diagnostics])).not.toContain("\\ud83d");
+});
