@@ -32,7 +32,10 @@ export function projectSlug(cwd: string): string {
 }
 
 /** Where a fork's copies keep their times: the `copiedFrom` of a request, which is a copy if it is older than the fork. */
-export function originByTime({ parent, startedAt }: SessionFacts): (atMs: number | null) => string | null {
+export function originByTime({
+  parent,
+  startedAt,
+}: Pick<SessionFacts, "parent" | "startedAt">): (atMs: number | null) => string | null {
   const forkedMs = toMs(startedAt);
   if (parent?.evidence !== "fork" || forkedMs === null) return () => null;
   return (atMs) => (atMs !== null && atMs < forkedMs ? parent.id : null);

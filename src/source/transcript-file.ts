@@ -5,7 +5,7 @@ import { Budget } from "./budget";
 import { isNamedAsDatabase } from "./database-files";
 import { FileLog } from "./file-log";
 import { type Entry, MALFORMED, NOTHING, OVERSIZED } from "./json";
-import { holding, type Line } from "./log";
+import { holding, type Line, type Log } from "./log";
 import { inMemory } from "./virtual-file";
 
 /** Files that are not plain JSON Lines: which they are, and how to turn one into that. */
@@ -121,6 +121,16 @@ export class TranscriptFile {
   private entryOf(line: Line): Entry {
     return isBookkeeping(line, this.bookkeeping) ? NOTHING : line.entry;
   }
+}
+
+/** Runs `use` on the lines of a plain file that is no session of its own. Throws when it cannot be read. */
+export async function withLog<Value>(
+  path: string,
+  scope: CallScope,
+  use: (log: Log) => Promise<Value>,
+): Promise<Value> {
+  const file = await TranscriptFile.open(path, {}, scope);
+  return use(file.log).finally(() => file.close());
 }
 
 /** Whether a line may be passed over. A short one is as cheap to parse, and may be wanted for what is in it. */

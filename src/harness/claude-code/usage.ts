@@ -4,7 +4,7 @@ import type { Session } from "../../format/reader";
 import { lastPart, type ModelRequest, type Tally, type Tokens } from "../../format/usage";
 import { asCount, asObject, asText, type Entry, toMs } from "../../source/json";
 import { eachLine, type Line } from "../../source/log";
-import { TranscriptFile } from "../../source/transcript-file";
+import { withLog } from "../../source/transcript-file";
 import type { CallScope } from "../../system/scope";
 
 const FIELDS = String.raw`^\{(?:"\w+":(?:"[^"\\]*"|\w+),)*`;
@@ -84,18 +84,15 @@ function tokensOf(usage: Entry): Tokens & { readonly cacheWriteHour: number } {
 async function countSideCalls({ path }: Session, tally: Tally, scope: CallScope): Promise<void> {
   const record = join(path, "..", basename(path, ".jsonl"), "subagents", "model-calls", "calls.jsonl.record");
   if (!scope.stat(record)) return;
-  const file = await TranscriptFile.open(record, {}, scope);
   let model: string | null = null;
-  try {
-    await eachLine(file.log.forward(0), scope, (line) => {
+  await withLog(record, scope, (log) =>
+    eachLine(log.forward(0), scope, (line) => {
       const entry = tally.read(line);
       const call = asObject(entry.attachment);
       const came = asObject(call.came);
       model = asText(asObject(call.sent).model) ?? model;
       const id = asText(came.requestId) ?? asText(entry.uuid);
       tally.count({ id, atMs: toMs(entry.timestamp), model, ...tokensOf(asObject(came.usage)) });
-    });
-  } finally {
-    file.close();
-  }
+    }),
+  );
 }

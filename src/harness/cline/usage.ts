@@ -1,5 +1,5 @@
 import type { Session } from "../../format/reader";
-import { type Tally, withoutCache } from "../../format/usage";
+import { requestId, type Tally, withoutCache } from "../../format/usage";
 import { asObject, asText, toMs } from "../../source/json";
 import { eachLine } from "../../source/log";
 import type { CallScope } from "../../system/scope";
@@ -12,7 +12,7 @@ export async function countUsage(session: Session, tally: Tally, scope: CallScop
     const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cost } = asObject(metrics);
     const atMs = toMs(ts);
     tally.count({
-      id: typeof id === "string" ? `cline ${id} ${atMs}` : null,
+      id: typeof id === "string" ? requestId("cline", id, atMs) : null,
       atMs,
       model: asText(asObject(modelInfo).id),
       provider: asText(asObject(modelInfo).provider),

@@ -1,14 +1,16 @@
 import { splitModel } from "../../format/events";
 import { ownLog } from "../../format/open";
 import type { Session } from "../../format/reader";
-import type { ModelRequest, Tally } from "../../format/usage";
-import { asCount, asObject, asText, type Entry, toMs } from "../../source/json";
+import { type ModelRequest, requestId, type Tally } from "../../format/usage";
+import { asCount, asObject, asText, type Entry, toIso, toMs } from "../../source/json";
 import { eachLine, holding } from "../../source/log";
 import type { CallScope } from "../../system/scope";
+import { forkOf, originByTime } from "../facts";
 import { agentAt, readState } from "./folder";
 import { typeOf } from "./grammar";
 
-const WANTED = holding('usage.record"', 'step.begin"', 'step.end"');
+// Of `usage.record`, `step.begin` and `step.end`.
+const WANTED = holding('.record"', '.begin"', '.end"');
 
 /**
  * Each request is one `usage.record`, which has no id and names the model by its alias. The step around it has both.
@@ -17,7 +19,7 @@ const WANTED = holding('usage.record"', 'step.begin"', 'step.end"');
 export async function countUsage(session: Session, tally: Tally, scope: CallScope): Promise<void> {
   const agent = agentAt(session.path);
   const { forkedFrom, createdAt } = agent ? readState(agent.folder, scope) : ({} as Entry);
-  const forkedMs = toMs(createdAt) ?? 0;
+  const originOf = originByTime({ parent: forkOf(forkedFrom), startedAt: toIso(createdAt) });
   let stepId: string | null = null;
   let countInStep = 0;
   let held: ModelRequest | null = null;
@@ -35,9 +37,8 @@ export async function countUsage(session: Session, tally: Tally, scope: CallScop
     } else if (type === "usage.record" || type === "") {
       release();
       const request = requestOf(tally.read(line));
-      const isCopy = request.atMs !== null && request.atMs < forkedMs;
-      const id = stepId && `kimi ${stepId} ${request.atMs} ${countInStep++}`;
-      held = { ...request, id, copiedFrom: isCopy ? asText(forkedFrom) : null };
+      const id = stepId && requestId("kimi", stepId, request.atMs, countInStep++);
+      held = { ...request, id, copiedFrom: originOf(request.atMs) };
     }
   });
   release();

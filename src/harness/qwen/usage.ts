@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { ownLog } from "../../format/open";
 import type { Session } from "../../format/reader";
-import { type ModelRequest, type Tally, type Tokens, withoutCache } from "../../format/usage";
+import { type ModelRequest, requestId, type Tally, type Tokens, withoutCache } from "../../format/usage";
 import { asCount, asObject, asText, type Entry, toMs } from "../../source/json";
 import { eachLine, holding, type Log } from "../../source/log";
-import { TranscriptFile } from "../../source/transcript-file";
+import { withLog } from "../../source/transcript-file";
 import type { CallScope } from "../../system/scope";
 import { telemetryOf } from "./decode";
 import { placeOf } from "./paths";
@@ -49,10 +49,9 @@ async function inParent({ path, facts }: Session, tally: Tally, scope: CallScope
     .flatMap((folder) => (place ? join(place.project, folder, `${place.sessionId}.jsonl`) : []))
     .find((each) => scope.stat(each));
   if (!parent) return null;
-  const byAgent = await scope.once(`telemetry of ${parent}`, async () => {
-    const file = await TranscriptFile.open(parent, {}, scope);
-    return telemetryIn(file.log, tally, scope).finally(() => file.close());
-  });
+  const byAgent = await scope.once(`telemetry of ${parent}`, () =>
+    withLog(parent, scope, (log) => telemetryIn(log, tally, scope)),
+  );
   return byAgent.size > 0 ? (byAgent.get(facts.nativeId) ?? []) : null;
 }
 
@@ -84,6 +83,6 @@ function tokensOf(input: unknown, output: unknown, cached: unknown, total: unkno
 // A fork copies lines with their ids and times.
 function requestOf({ uuid, timestamp, forkedFrom }: Entry, model: string | null, tokens: Tokens): ModelRequest {
   const atMs = toMs(timestamp);
-  const id = typeof uuid === "string" ? `qwen ${uuid} ${atMs}` : null;
+  const id = typeof uuid === "string" ? requestId("qwen", uuid, atMs) : null;
   return { id, atMs, model, copiedFrom: asText(asObject(forkedFrom).sessionId), ...tokens };
 }
