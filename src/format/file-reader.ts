@@ -7,7 +7,8 @@ import { factsOf } from "./open";
 import type { Identified, Query, Reader, Session, SessionRef } from "./reader";
 
 /** What a format has learnt from the head of a file, and how to read the rest. `close` is for other files it opened. */
-export type FileSession = Pick<Session, "facts" | "body" | "title" | "status"> & Partial<Pick<Session, "close">>;
+export type FileSession = Pick<Session, "facts" | "body" | "title" | "status" | "isAllInFile"> &
+  Partial<Pick<Session, "close">>;
 
 /** A format that keeps each session in a file of its own. */
 export interface FileFormat
@@ -93,12 +94,12 @@ export class FileReader implements Reader {
     try {
       opened = await this.format.open(file, scope);
       if (!opened) return { cause: file.whyUnrecognised() };
-      const { facts, body, title, status, close: closeOthers } = opened;
+      const { facts, body, title, status, isAllInFile, close: closeOthers } = opened;
       const close = (): void => {
         closeOthers?.();
         file.close();
       };
-      return { reader: this, path, file, stat: file.stat, facts, body, title, status, close };
+      return { reader: this, path, file, stat: file.stat, facts, body, title, status, isAllInFile, close };
     } finally {
       if (!opened) file.close();
     }

@@ -74,6 +74,8 @@ export interface Session extends Address {
   readonly facts: SessionFacts;
   /** The file at `path`, where the session has one to itself. */
   readonly file?: TranscriptFile;
+  /** Whether the bytes of `file` hold every message, so that a search can rule it out without its dear `body`. */
+  readonly isAllInFile?: boolean | undefined;
   /** Asked for at most once. */
   body(): Body | Promise<Body>;
   /** `reach` is how many bytes from the end are worth searching. */

@@ -31,6 +31,8 @@ export const searchJob: Job<Settings, Match[] | null> = {
       if (isSievedUnopened && !(await fileMayMatch(source, needles, scope))) return null;
       const found = await withSession([source.reader], source, scope, async (session) => {
         if (!isChosen(session)) return null;
+        const whole = session.isAllInFile ? session.file : undefined;
+        if (whole && !(await sessionMayMatch(session, whole, needles, scope))) return null;
         const body = await session.body();
         const isCandidate = isSievedUnopened || (await sessionMayMatch(session, body, needles, scope));
         return isCandidate ? searchSession(session, body, question, scope) : null;
@@ -57,7 +59,7 @@ async function fileMayMatch({ path }: Source, needles: readonly Needle[], scope:
 /** Only JSON Lines and rows have bytes to judge by, and a title that is kept beside them must be asked for. */
 async function sessionMayMatch(
   session: Session,
-  { log }: Body,
+  { log }: Pick<Body, "log">,
   needles: readonly Needle[],
   scope: CallScope,
 ): Promise<boolean> {

@@ -24,7 +24,7 @@ describe.each(BACKENDS.filter((backend) => !["opencode", "kilo"].includes(backen
       { result: "c", output: "a narwhal" },
       { reply: "is closed", thinking: "an otter" },
     ];
-    const { id } = world.session(backend, { steps });
+    const { id } = world.session(backend, { steps, age: 60 });
     expect(await found(world, ["éCOLE", "Is Closed"])).toEqual([id]);
     expect(await found(world, ["école", "walrus", "narwhal", "4711"], { inTools: true })).toEqual([id]);
     for (const phrases of [["école", "open"], ["école is"], ["walrus"], ["narwhal"]])
@@ -35,11 +35,11 @@ describe.each(BACKENDS.filter((backend) => !["opencode", "kilo"].includes(backen
   });
 });
 
-it.each(["pi", "omp", "claude-code", "codex", "gemini", "copilot"] as const)(
+it.each(["pi", "omp", "claude-code", "codex", "gemini", "copilot", "cline"] as const)(
   "finds %s's title, wherever it is kept",
   async (backend) => {
     const world = inMemory();
-    world.session(backend, { title: "Theme refactor" });
+    world.session(backend, { title: "Theme refactor", age: 60 });
     const { rows } = await value(searchSessions(["theme", "parser"], { system: world.system }));
     expect(rows.map(({ matches }) => matches.map(({ author }) => author))).toEqual([["title", "person"]]);
   },

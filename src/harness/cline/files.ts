@@ -27,6 +27,10 @@ export function isLead(path: string): boolean {
   return path === fileIn(dirname(path), MESSAGES);
 }
 
+export function mayBeInWriting({ modifiedMs }: FileStat, { system }: CallScope): boolean {
+  return system.now() - modifiedMs <= WRITING_MS;
+}
+
 /** Waits out a write that is under way. Throws if the document is still not whole. */
 export async function readDocument(path: string, scope: CallScope): Promise<Document> {
   for (let attempt = 0; ; attempt++) {
@@ -35,7 +39,7 @@ export async function readDocument(path: string, scope: CallScope): Promise<Docu
     const content = parseEntry(new TextDecoder().decode(bytes));
     if (content !== MALFORMED && content !== NOTHING) return { content, stat };
     const pauseMs = PAUSES_MS[attempt];
-    if (pauseMs === undefined || scope.system.now() - stat.modifiedMs > WRITING_MS)
+    if (pauseMs === undefined || !mayBeInWriting(stat, scope))
       throw new Unreadable("not a whole JSON document: it is being rewritten, or is damaged");
     await sleep(pauseMs);
     scope.throwIfAborted();

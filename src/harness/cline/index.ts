@@ -8,7 +8,7 @@ import type { CallScope, Scope } from "../../system/scope";
 import { forkOf, spawnedBy } from "../facts";
 import { clineHome } from "../homes";
 import { ClineConversation } from "./conversation";
-import { type Document, fileIn, isLead, MESSAGES, readSide } from "./files";
+import { type Document, fileIn, isLead, MESSAGES, mayBeInWriting, readSide } from "./files";
 import { clineProcesses } from "./processes";
 
 export const cline: Reader = new FileReader({
@@ -36,7 +36,7 @@ function subagentsIn(folder: string, scope: Scope): string[] {
   return [...filesIn(scope, folder, /\.messages\.json$/)].filter((path) => !isLead(path));
 }
 
-async function open({ path }: TranscriptFile, scope: CallScope): Promise<FileSession | null> {
+async function open({ path, stat }: TranscriptFile, scope: CallScope): Promise<FileSession | null> {
   if (!path.endsWith(MESSAGES)) return null;
   // Read before the messages, which Cline writes first: so a status at rest is never newer than they are.
   const manifest = await readSide(fileIn(dirname(path), ".json"), scope);
@@ -51,6 +51,7 @@ async function open({ path }: TranscriptFile, scope: CallScope): Promise<FileSes
   if (!facts) return null;
   return {
     facts,
+    isAllInFile: !mayBeInWriting(stat, scope),
     body: () => conversation.body(facts.isSubagent ? "agent" : "person"),
     title: () => (isLead(path) ? asText(asObject(known.metadata).title) : null),
     status: () => conversation.status(),
