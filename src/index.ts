@@ -22,6 +22,7 @@ export type { MapOptions } from "./calls/rows/map-filter";
 export { isLive, type ResumeCommand, type Row, type RowOptions } from "./calls/rows/row";
 export type { PeekFailure } from "./calls/rows/selected";
 export { type SearchOptions, type SearchResult, type SearchRow, searchSessions } from "./calls/search-sessions";
+export type { PresenceWord } from "./calls/state-words";
 export { sumUsage, type Usage, type UsageFailure, type UsageOptions } from "./calls/sum-usage";
 export { type Child, type Trace, type TraceOptions, traceChildren } from "./calls/trace-children";
 export type { Transcript, TranscriptFailure } from "./calls/transcript";

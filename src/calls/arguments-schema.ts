@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { PHASES, STATES } from "../transcript/state";
 import { GROUPINGS } from "../usage/groupings";
+import { STATE_WORDS } from "./state-words";
 
 const AMOUNT = "must be a number, zero or more";
 const amount = z.optional(z.union([z.number().check(z.gte(0, AMOUNT)), z.literal(Number.POSITIVE_INFINITY)], AMOUNT));
@@ -29,7 +29,7 @@ const options = z.strictObject(
     limit: amount,
     live: flag,
     backends: listOf(text),
-    states: listOf(oneOf([...new Set([...STATES, ...PHASES])])),
+    states: listOf(oneOf(STATE_WORDS)),
     order: z.optional(oneOf(["recent", "attention"])),
 
     messages: amount,

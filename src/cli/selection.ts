@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
+import { STATE_WORDS, type StateWord } from "../calls/state-words";
 import type { ListOptions, RowOptions } from "../index";
 import { type Arguments, type Flags, UsageError } from "./arguments";
-import { STATE_WORDS } from "./report/vocabulary";
 
 export const ROOT_FLAG: Flags = {
   root: { value: "BACKEND=DIR", multiple: true, help: "another home to search: codex=~/.codex-work" },
@@ -83,11 +83,12 @@ export function mapFlags(since: string, all: string): Flags {
 }
 
 /** The words that `--state` names. */
-export function stateWords(args: Arguments): string[] | undefined {
-  const named = words(args, "state");
-  const stranger = named?.find((word) => !STATE_WORDS.includes(word));
-  if (stranger === undefined) return named;
-  throw new UsageError(`unknown state "${stranger}"; choose from ${STATE_WORDS.join(", ")}`);
+export function stateWords(args: Arguments): StateWord[] | undefined {
+  return words(args, "state")?.map((word) => {
+    const known = STATE_WORDS.find((each) => each === word);
+    if (!known) throw new UsageError(`unknown state "${word}"; choose from ${STATE_WORDS.join(", ")}`);
+    return known;
+  });
 }
 
 function words(args: Arguments, flag: string): string[] | undefined {

@@ -38,6 +38,13 @@ describe("choosing rows", () => {
     expect(await listed(machine(), options)).toEqual([ids, omitted]);
   });
 
+  it("selects by what a socket shows", async () => {
+    const world = machine();
+    const { id } = world.citizen({ age: 700 });
+    expect(await listed(world, { states: ["closed"] })).toEqual([id, 0]);
+    expect(await listed(world, { states: ["open", "failed"] })).toEqual(["failed", 0]);
+  });
+
   it("grades activity by the file's time", async () => {
     expect((await mapRows(machine())).slice(0, 3).map(({ activity }) => activity)).toEqual(["active", "idle", "done"]);
   });

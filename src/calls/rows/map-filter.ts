@@ -3,7 +3,9 @@ import { projectFilter } from "../../catalog/project";
 import type { SessionFacts } from "../../format/reader";
 import type { System } from "../../system/system";
 import type { Phase, State } from "../../transcript/state";
+import type { PresenceWord } from "../state-words";
 import type { ListOptions } from "./listing";
+import { fitsWord } from "./openness";
 import { isLive } from "./row";
 import type { Described } from "./row-maker";
 
@@ -13,8 +15,8 @@ import type { Described } from "./row-maker";
  */
 export interface MapOptions extends ListOptions {
   readonly backends?: readonly string[] | undefined;
-  /** Only sessions in one of these states or phases. It implies `all`. */
-  readonly states?: readonly (State | Phase)[] | undefined;
+  /** Only sessions in one of these states or phases, or with such a socket or process. It implies `all`. */
+  readonly states?: readonly (State | Phase | PresenceWord)[] | undefined;
   /** Only sessions that are running, or may be. It implies `all`. */
   readonly live?: boolean | undefined;
   /** `attention` puts whoever waits for the user first. Default: `recent`. */
@@ -62,7 +64,7 @@ export class MapFilter {
   wants({ row, reading, mayRun }: Described, writtenMs: number | null): boolean {
     const { states, live, all } = this.options;
     if (!this.wantsBackend(row.backend) || (!reading && !this.inProject(row.cwd))) return false;
-    if ((live && !mayRun) || (states && !states.includes(row.state) && !states.includes(row.phase))) return false;
+    if ((live && !mayRun) || (states && !states.some((word) => fitsWord(row, word)))) return false;
     if (isLive(row)) return true;
     if ((reading?.isEmpty && row.gardenId === null) || writtenMs === null || writtenMs < this.earliestMs) return false;
     const isSettled =

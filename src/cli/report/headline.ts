@@ -1,7 +1,9 @@
 // The lines above and below the rows.
+
+import { type Openness, openness } from "../../calls/rows/openness";
 import type { Phase } from "../../index";
 import { type Screen, wrap } from "./screen";
-import { glyph, OPENNESS_MARKS, type Openness, openness, PHASE_MARKS } from "./vocabulary";
+import { glyph, OPENNESS_MARKS, PHASE_MARKS } from "./vocabulary";
 import { plural, type Shown } from "./words";
 
 /** How many rows are in each phase. On a terminal it is also the key to their marks. */

@@ -1,6 +1,7 @@
+import { openness } from "../../calls/rows/openness";
 import { clip, type Screen, type Tone } from "./screen";
 import { shortIds } from "./short-ids";
-import { glyph, type Mark, OPENNESS_MARKS, openness, PHASE_MARKS } from "./vocabulary";
+import { glyph, type Mark, OPENNESS_MARKS, PHASE_MARKS } from "./vocabulary";
 import { age, type Layout, modelName, notes, remarks, type Shown, titleOf } from "./words";
 
 interface Cell {
