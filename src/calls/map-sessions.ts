@@ -70,9 +70,7 @@ export function mapSessions(options: MapOptions = {}): ResultAsync<Listing<MapRo
     await scope.each(shown, async (kept) => rows.push(await toMapRow(kept, filter, catalog)));
     if (options.order === "attention") rows.sort(mostUrgentFirst);
     const omitted = collector.countedUnread + collector.kept.length - shown.length;
-    const searched = [
-      ...new Set(catalog.backends.flatMap((backend) => (backends.includes(backend) ? catalog.homesOf(backend) : []))),
-    ];
+    const searched = catalog.searched(backends);
     return ok({ rows, omitted, defects: roster.defects, diagnostics: scope.diagnostics, searched });
   });
 }

@@ -82,7 +82,7 @@ export function searchSessionsWith(
     }
     const hits = await findHits(run, phrases, limit + 1, options, catalog);
     const rows = await toRows(hits.slice(0, limit), options, catalog);
-    const searched = [...new Set(backends.flatMap((backend) => catalog.homesOf(backend)))];
+    const searched = catalog.searched(backends);
     return ok({ rows, hasMore: hits.length > limit, diagnostics: catalog.scope.diagnostics, searched });
   });
 }

@@ -1,5 +1,5 @@
 import { type OpenSession, openSessions } from "../evidence/presence";
-import { factsOf } from "../format/open";
+import { factsOf, nameOf } from "../format/open";
 import type { SessionRef } from "../format/reader";
 import type { Diagnostic } from "../system/scope";
 import type { Catalog, Loaded } from "./catalog";
@@ -48,7 +48,7 @@ export class IdLookup {
   private async readEveryHeader(): Promise<Named[]> {
     const { scope } = this.catalog;
     const refs = new Map<string, SessionRef>();
-    const add = (ref: SessionRef): unknown => refs.set(`${ref.path}\0${ref.key}`, ref);
+    const add = (ref: SessionRef): unknown => refs.set(nameOf(ref), ref);
     for (const { ref } of await this.catalog.sessions({})) if (!ref.isPacked) add(ref);
     // The loop also visits what it adds, and so the subagents of subagents.
     await scope.each(refs.values(), async (ref) => {

@@ -56,6 +56,11 @@ export class Catalog {
     });
   }
 
+  /** The same for several harnesses, each folder once. */
+  searched(backends: readonly string[]): string[] {
+    return [...new Set(this.backends.flatMap((backend) => (backends.includes(backend) ? this.homesOf(backend) : [])))];
+  }
+
   async harness(backend: string): Promise<Loaded | undefined> {
     const registered = this.table.get(backend);
     if (!registered || this.loaded.has(backend)) return this.loaded.get(backend);

@@ -144,7 +144,7 @@ export class FileReader implements Reader {
   /** A file that may be a subagent is met again among its parent's neighbours. */
   private found(path: string, scope: CallScope): FoundFile {
     const isMetAgain = this.format.neighbours && this.format.mayBeSubagent?.(path);
-    return isMetAgain ? scope.once(`file ${path}`, () => new FoundFile(path)) : new FoundFile(path);
+    return isMetAgain ? scope.once(`found file ${path}`, () => new FoundFile(path)) : new FoundFile(path);
   }
 
   private suspects(parentPath: string, homes: readonly string[], scope: CallScope): Promise<Suspects> {

@@ -15,8 +15,8 @@ export interface TranscriptSource {
   /** About the first MiB, oldest first; a long line counts for only 64 KiB. */
   head(): Iterable<Entry>;
   /**
-   * The lines within about a MiB of the last event (for a `peek`'s title, 128 MiB) that hold the text `mark`, newest first. No others are parsed. The
-   * search is fastest when the mark's first character is rare.
+   * The lines within about a MiB of the last event (for a `peek`'s title, 128 MiB) that hold the text `mark`, newest
+   * first. No others are parsed. The search is fastest when the mark's first character is rare.
    */
   tail(mark: string): Iterable<Entry>;
 }

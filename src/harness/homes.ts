@@ -28,7 +28,7 @@ export function folderOf({ variable, usual }: MovableHome, system: Surroundings)
 
 /** The words before a command that make its program use `folder`, where it would choose another here. */
 export function envPrefix(home: MovableHome, folder: string | undefined, scope: Scope): string[] {
-  const usual = scope.once(home.variable, () => folderOf(home, scope.system));
+  const usual = scope.once(`the folder by ${home.variable}`, () => folderOf(home, scope.system));
   return folder === undefined || folder === usual ? [] : ["env", `${home.variable}=${folder}`];
 }
 

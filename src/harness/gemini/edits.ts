@@ -1,5 +1,6 @@
 // Gemini uses the same edits to take a turn back and to rearrange what the model is sent. The lines just before an
-// edit tell which it is. New content for a prompt or a result is the second (prompts merged, outputs masked), and is ignored.
+// edit tell which it is. New content for a prompt or a result is the second (prompts merged, outputs masked), and is
+// ignored.
 import type { Branch } from "../../format/grammar";
 import { asObject, asObjects, asText, type Entry, toMs } from "../../source/json";
 import { type Line, RevisedLine } from "../../source/log";

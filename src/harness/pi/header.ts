@@ -25,7 +25,7 @@ export function openPi(file: TranscriptFile, scope: Scope): FileSession | null {
   if (!header || !nativeId) return null;
   const parent = parentOf(asText(header.parentSession), file.path, scope);
   const setting = {
-    home: scope.once("home", () => scope.system.home()),
+    home: scope.once("the user's home folder", () => scope.system.home()),
     readPlan: (url: string) => scope.readText(join(file.path.replace(/\.jsonl$/, ""), "local", basename(url))),
   };
   return {
