@@ -65,6 +65,7 @@ interface FileRules {
 
 interface TextFile {
   readonly text: string;
+  /** Its links are resolved only for an `objection`. */
   readonly realPath: string;
 }
 
@@ -75,7 +76,7 @@ interface TextFile {
 export function readTextFile(path: string, rules: FileRules = {}): ResultAsync<TextFile, ReadFailure> {
   const { limit = MAX_TEXT_BYTES, cut = false, objection } = rules;
   return attemptRead(path, async () => {
-    const realPath = realpathSync.native(path);
+    const realPath = objection ? realpathSync.native(path) : path;
     const objected = objection?.(realPath);
     if (objected) return err({ reason: "unreadable", message: `${path} ${objected}` });
     const file = openSync(realPath, constants.O_RDONLY | constants.O_NONBLOCK);
