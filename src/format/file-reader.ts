@@ -76,16 +76,13 @@ export class FileReader implements Reader {
     scope: CallScope,
   ): Promise<SessionRef[]> {
     const { nativeId, startedAt } = parent.facts;
-    const nested = (this.format.children?.(parent.path, nativeId, scope) ?? []).flatMap((path) => {
-      const stat = scope.stat(path);
-      return stat?.kind === "file" ? [this.refTo(path, stat)] : [];
-    });
+    const nested = this.writtenSince(earliestMs, this.format.children?.(parent.path, nativeId, scope) ?? [], scope);
     // No subagent was written before its parent started.
     const since = Math.max(earliestMs, toMs(startedAt) ?? Number.NEGATIVE_INFINITY);
     const beside = this.format.mayBeSubagent
       ? await (await this.suspects(parent.path, homes, scope)).childrenOf(nativeId, since)
       : [];
-    return [...nested, ...beside].filter(({ stat }) => stat.modifiedMs >= earliestMs);
+    return [...nested, ...beside.filter(({ stat }) => stat.modifiedMs >= earliestMs)];
   }
 
   async open({ path }: { readonly path: string }, scope: CallScope): ReturnType<Reader["open"]> {
@@ -134,6 +131,14 @@ export class FileReader implements Reader {
       await scope.each(this.format.findSubagents?.(home, scope) ?? [], (path) => files.push(new FoundFile(path)));
     }
     return files;
+  }
+
+  /** Those of the paths that are regular files, last written at or after a time. */
+  protected writtenSince(earliestMs: number, paths: readonly string[], scope: CallScope): SessionRef[] {
+    return paths.flatMap((path) => {
+      const stat = scope.stat(path);
+      return stat?.kind === "file" && stat.modifiedMs >= earliestMs ? [this.refTo(path, stat)] : [];
+    });
   }
 
   private mayHaveId(path: string, prefix: string): boolean {

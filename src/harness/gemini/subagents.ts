@@ -20,10 +20,7 @@ export class GeminiReader extends FileReader {
     scope: CallScope,
   ): Promise<SessionRef[]> {
     const children = await super.children(parent, homes, earliestMs, scope);
-    await scope.each(namesakesOf(parent.path, scope), async (path) => {
-      const stat = scope.stat(path);
-      if (stat?.kind !== "file" || stat.modifiedMs < earliestMs) return;
-      const ref = this.refTo(path, stat);
+    await scope.each(this.writtenSince(earliestMs, namesakesOf(parent.path, scope), scope), async (ref) => {
       if ((await factsOf(ref, scope))?.parent?.id === parent.facts.nativeId) children.push(ref);
     });
     return children;
@@ -40,7 +37,9 @@ function namesakesOf(path: string, scope: CallScope): string[] {
     const documents = new Map<string | null, string[]>();
     for (const each of filesIn(scope, folder, /\.json$/)) {
       const key = idInPath(each);
-      documents.set(key, [...(documents.get(key) ?? []), each]);
+      const namesakes = documents.get(key) ?? [];
+      namesakes.push(each);
+      documents.set(key, namesakes);
     }
     return documents;
   });
